@@ -1,0 +1,1 @@
+"""Loads specs and runs calls within the limits. Knows nothing of any one tool."""

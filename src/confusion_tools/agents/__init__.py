@@ -1,0 +1,1 @@
+"""Front ends for agents: the MCP server, and vendors' tool definitions and tool calls."""

@@ -1,0 +1,45 @@
+"""Boils a file down to the commonest values of each column."""
+
+from confusion_tools.files.provenance import MAX_VALUE_CHARACTERS, shortened
+from confusion_tools.files.reading import Json, Reading, reader
+from confusion_tools.files.spelling import cleaned
+from confusion_tools.files.table import Column
+
+_TOP_VALUES = 10
+# More than fit in a result.
+_MAX_COLUMNS = 600
+
+
+@reader
+def read_columns(reading: Reading) -> Json:
+    table = reading.table("path")
+    names = table.first.columns[:_MAX_COLUMNS]
+    if not names:
+        raise table.first.file.fault("it has no records with fields.")
+    aliases = [f"v{position}" for position in range(len(names))]
+    if len(table.sources) == 1:  # by position, since names may repeat
+        rows = f"({table.first.select({alias: index for index, alias in enumerate(aliases)}, True)})"
+    else:
+        rows = table.select(
+            {alias: Column(name, "/path") for alias, name in zip(aliases, names, strict=True)}
+        )
+    found = reading.session.rows(
+        f"""SELECT position, count(value), CAST(sum(n) AS BIGINT), CAST(sum(if(value IS NULL, n, 0)) AS BIGINT),
+            min(if(value IS NULL, NULL, {{rank: -n, value: {shortened("value", MAX_VALUE_CHARACTERS)}}}), {_TOP_VALUES})
+        FROM (
+            SELECT position, nullif({cleaned("cell")}, '') AS value, count(*) AS n
+            FROM (SELECT unnest({list(range(len(names)))}) AS position, unnest([{", ".join(aliases)}]) AS cell
+                FROM {rows})
+            GROUP BY ALL)
+        GROUP BY position"""
+    )
+    columns = [{"name": name, "distinct": 0, "empty": 0, "top": []} for name in names]
+    for position, distinct, _, empty, top in found:
+        values = [{"value": entry["value"], "count": -entry["rank"]} for entry in top or ()]
+        columns[position] |= {"distinct": distinct, "empty": empty, "top": values}
+    return {
+        "rows": found[0][2] if found else 0,
+        "columns": columns,
+        "readAs": table.read_as,
+        "omitted": {"columns": len(table.first.columns) - len(names)},
+    }

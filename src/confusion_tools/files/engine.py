@@ -1,0 +1,146 @@
+"""DuckDB, embedded: one database for the process, so that calls share one memory budget.
+
+Each call has a `Session`: its own connection, temporary tables and scratch folder, and a watchdog that
+stops it at its time limit or when it is cancelled. Nothing read by one call is kept for another.
+"""
+
+import atexit
+import os
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import orjson
+
+from confusion_tools.files.sql import literal
+from confusion_tools.runtime.access import FileAccess
+from confusion_tools.runtime.errors import ToolError
+
+# Read buffers and the part of a hash table that cannot spill take about this much.
+_MEGABYTES_A_THREAD = 75
+_MEGABYTES_A_CALL = 100
+_WATCH_SECONDS = 0.05
+_starting = threading.Lock()
+
+
+class _Engine:
+    def __init__(self, memory_limit_mb: int) -> None:
+        self.folder = tempfile.mkdtemp(prefix="confusion-tools-")
+        atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+        self.turns = threading.Semaphore(max(1, memory_limit_mb // _MEGABYTES_A_CALL))
+        self.database = duckdb.connect(
+            config={
+                "memory_limit": f"{memory_limit_mb}MB",
+                "threads": max(1, min(os.cpu_count() or 1, memory_limit_mb // _MEGABYTES_A_THREAD)),
+                "temp_directory": str(Path(self.folder, "spill")),
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "enable_external_file_cache": False,
+                "python_enable_replacements": False,
+            }
+        )
+
+
+_shared_engine = cache(_Engine)
+
+
+class Session:
+    def __init__(self, access: FileAccess, deadline: float, engine: _Engine, cleanup: ExitStack) -> None:
+        self.access = access
+        self._deadline = deadline
+        self._engine = engine
+        self._cleanup = cleanup
+        self._connection = cleanup.enter_context(engine.database.cursor())
+        self._scratch_files = 0
+        tracked = access.progress is not None
+        self.run(f"SET enable_progress_bar_print = false; SET enable_progress_bar = {tracked}")
+
+    def run(self, sql: str) -> duckdb.DuckDBPyConnection:
+        self.check()
+        return self._connection.execute(sql)
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.run(sql).fetchall()
+
+    def row(self, sql: str) -> tuple[Any, ...]:
+        return self.rows(sql)[0]
+
+    def values(self, columns: dict[str, str], rows: Sequence[Sequence[object]]) -> str:
+        """A subquery for rows held in Python. `columns` maps names to types. One literal parses fastest."""
+        records = orjson.dumps([dict(zip(columns, row, strict=True)) for row in rows]).decode()
+        shape = orjson.dumps([columns]).decode()
+        return f"(SELECT unnest(from_json_strict({literal(records)}, '{shape}'), recursive := true))"
+
+    def scratch_file(self) -> Path:
+        self._scratch_files += 1
+        return self._scratch_folder / str(self._scratch_files)
+
+    def check(self) -> None:
+        """Raises if the call must stop. Work that does not run in DuckDB calls this as it goes."""
+        if stop := self._reason_to_stop():
+            raise stop from None
+
+    @cached_property
+    def _scratch_folder(self) -> Path:
+        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(dir=self._engine.folder)))
+
+    def _reason_to_stop(self) -> ToolError | None:
+        if self.access.cancelled and self.access.cancelled():
+            return ToolError("limit_exceeded", "The call was cancelled.")
+        if time.monotonic() > self._deadline:
+            return ToolError(
+                "limit_exceeded",
+                f"Reading took longer than the time limit of {self.access.time_limit:g} s. Use a smaller "
+                "file or a GROUP BY export with count, or start confusion-tools with a higher --time-limit.",
+            )
+        return None
+
+    def _watch(self, finished: threading.Event) -> None:
+        while not finished.wait(_WATCH_SECONDS):
+            if self._reason_to_stop():
+                self._connection.interrupt()
+            elif self.access.progress and (percent := self._connection.query_progress()) >= 0:
+                self.access.progress(percent / 100)
+
+
+@contextmanager
+def open_session(access: FileAccess, deadline: float) -> Iterator[Session]:
+    with _starting:
+        engine = _shared_engine(access.memory_limit_mb)
+    with ExitStack() as cleanup:
+        session = Session(access, deadline, engine, cleanup)
+        while not engine.turns.acquire(timeout=_WATCH_SECONDS):
+            session.check()
+        cleanup.callback(engine.turns.release)
+        finished = threading.Event()
+        watchdog = threading.Thread(target=session._watch, args=[finished], daemon=True)
+        watchdog.start()
+        cleanup.callback(watchdog.join)
+        cleanup.callback(finished.set)
+        try:
+            yield session
+        except duckdb.InterruptException:
+            session.check()
+            raise
+        except duckdb.OutOfMemoryException:
+            raise ToolError(
+                "limit_exceeded",
+                f"Reading needs more than the memory limit of {access.memory_limit_mb} MB, or more disk. "
+                "Try again alone, or start confusion-tools with a higher --memory-limit.",
+            ) from None
+        except duckdb.FatalException:
+            _shared_engine.cache_clear()  # it would refuse every later query
+            raise
+        except RuntimeError as error:
+            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # as DuckDB wraps it
+                with suppress(duckdb.Error):
+                    session._connection.interrupt()
+                raise KeyboardInterrupt from None
+            raise

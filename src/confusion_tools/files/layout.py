@@ -1,0 +1,125 @@
+"""Finds the separator and the header of delimited text, from its first records.
+
+DuckDB's own sniffer is not used: it takes a damaged last line for the header, and drops what is above.
+Here a record is passed over as a title only if the one taken for the header does not look like data.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from confusion_tools.files.names import folded
+from confusion_tools.files.spelling import WHITE_SPACE
+from confusion_tools.files.text import MAX_ROW_BYTES
+from confusion_tools.runtime.ordering import NUMBER_PATTERN
+
+_DELIMITERS = ",\t;| "
+_SAMPLED_RECORDS = 200
+_ID_NAMES = frozenset({"", "id", "idx", "index", "row", "n", "no", "#"})
+
+# The module's limit is global, so it is only ever raised.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+
+
+class Record(NamedTuple):
+    first_line: int
+    last_line: int
+    cells: list[str]
+
+
+class Layout(NamedTuple):
+    delimiter: str
+    header: Record
+    # One for each field of a data row. R writes row names in a first field that the header lacks.
+    names: list[str]
+    row_names: bool
+
+
+def find_layout(lines: list[str], wanted: Collection[str]) -> Layout | None:
+    """`wanted` names columns that the header should have. None if there is no record."""
+    delimiters = _DELIMITERS
+    if hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):  # as Excel reads it
+        lines, delimiters = ["\n", *lines[1:]], hint[1] if hint[1] in _DELIMITERS else delimiters
+    names = set(map(folded, wanted))
+    candidates = []
+    for delimiter in delimiters:
+        records: list[Record] = []
+        with suppress(csv.Error):
+            records.extend(islice(_records(lines, delimiter), _SAMPLED_RECORDS))
+        if records:
+            header, *body = records[_header_index(records, names) :]
+            layout = _layout(delimiter, header, body, lines)
+            even = sum(len(record.cells) == len(layout.names) for record in body) / (len(body) or 1)
+            splits = len(header.cells) > 1
+            # Spaces split prose too, so they are the last resort.
+            merit = (_matches(header, names), splits and delimiter != " ", splits and even == 1, even)
+            candidates.append((merit, len(header.cells) * (even == 1 or delimiter != " "), layout))
+    return max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else None
+
+
+def _records(lines: list[str], delimiter: str) -> Iterator[Record]:
+    """The records that are not blank."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    last_line = 0
+    for cells in reader:
+        if "".join(cells).strip(WHITE_SPACE):
+            yield Record(last_line + 1, reader.line_num, cells)
+        last_line = reader.line_num
+
+
+def _header_index(records: list[Record], wanted: set[str]) -> int:
+    """Titles are narrower than the table. Where they are not, the wanted names tell them from the header."""
+    widths = Counter(len(record.cells) for record in records)
+    width = max(widths, key=lambda count: (widths[count], count))
+    fullest = max(map(_filled, records))
+    first = next((index for index, record in enumerate(records) if any(record.cells[1:])), 0)
+    named = max(range(len(records)), key=lambda index: _matches(records[index], wanted))
+    if _matches(records[named], wanted) and (named <= first or not _recurs(records, named)):
+        return named
+    for index, record in enumerate(records[first:], first):
+        if len(record.cells) >= width and 2 * _filled(record) > fullest:
+            is_data = _recurs(records, index) or any(
+                re.fullmatch(NUMBER_PATTERN, cell) for cell in record.cells
+            )
+            return first if is_data or _filled(record) <= _filled(records[first]) else index
+    return first
+
+
+def _layout(delimiter: str, header: Record, body: list[Record], lines: list[str]) -> Layout:
+    names = list(header.cells)
+    while len(names) > 1 and not names[-1].strip() and all(len(row.cells) < len(names) for row in body[:5]):
+        names.pop()  # only the header ends in a separator
+    row_names = _has_row_names(delimiter, header, body, lines)
+    return Layout(delimiter, header, ["", *names] if row_names else names, row_names)
+
+
+def _has_row_names(delimiter: str, header: Record, body: list[Record], lines: list[str]) -> bool:
+    """A stray comma in every row also adds a field, so one more field alone is no proof."""
+    if not body or any(len(row.cells) != len(header.cells) + 1 for row in body):
+        return False
+    firsts = [row.cells[0] for row in body]
+    if len(set(firsts)) < len(firsts) or not any(row.cells[-1].strip() for row in body):
+        return False
+    if all(lines[row.first_line - 1].startswith('"') for row in [header, *body]):
+        return True
+    numbered = firsts == [str(number) for number in range(1, len(body) + 1)]
+    return folded(header.cells[0]) not in _ID_NAMES and (numbered or (delimiter != "," and len(body) > 2))
+
+
+def _matches(record: Record, wanted: set[str]) -> int:
+    return len(wanted.intersection(map(folded, record.cells))) if wanted else 0
+
+
+def _filled(record: Record) -> int:
+    return sum(bool(cell.strip()) for cell in record.cells)
+
+
+def _recurs(records: list[Record], index: int) -> bool:
+    """Labels repeat down their column. Column names do not."""
+    cells = {(column, cell) for column, cell in enumerate(records[index].cells) if cell}
+    others = (record for record in records if record.cells != records[index].cells)
+    return any(not cells.isdisjoint(enumerate(record.cells)) for record in others)

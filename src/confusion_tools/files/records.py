@@ -1,0 +1,150 @@
+"""JSON Lines, and JSON arrays of records. Every value is read as text, so its type may change at any row."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from confusion_tools.files.engine import Session
+from confusion_tools.files.roots import UserFile
+from confusion_tools.files.source import Opening, Source
+from confusion_tools.files.sql import file_literal, literal
+from confusion_tools.files.text import TextFile
+from confusion_tools.runtime.errors import ToolError, pointer, quote
+
+_SAMPLED_RECORDS = 200
+# Records that use data as keys have no end of shapes, or of columns.
+_MAX_SHAPES = 10_000
+_MAX_DEPTH = 16
+# Finding the line of a fault in one document takes it all into memory.
+_MAX_DIAGNOSED_BYTES = 32 << 20
+
+
+class RecordFile(Source):
+    def __init__(self, session: Session, file: UserFile, opening: Opening) -> None:
+        self.file = file
+        self.columns = []
+        self._session = session
+        self._text = text = TextFile(session, file, opening.encoding, opening.thorough)
+        self._keys: dict[tuple[str, ...], None] = {}
+        self.read_as = {"format": file.format, "encoding": text.encoding}
+        self.can_be_tidier = not opening.thorough
+        self._location = file.location if text.is_plain_utf8 and not opening.thorough else text.copy()
+        with text.open() as source:
+            is_array = source.read(1 << 16).lstrip().startswith("[")
+        self._form = (
+            "array" if is_array else "newline_delimited" if file.format == "jsonl" else "unstructured"
+        )
+        self._describes_all = not opening.wanted
+
+    def find_columns(self) -> None:
+        if self._form == "array" and not self._ends_with(b"]"):  # DuckDB accepts one cut short at a comma
+            self.diagnose()
+            raise self.file.fault("its array is never closed. The file may be cut short.")
+        sample = f"(FROM {self._reader('read_json_objects')} LIMIT {_SAMPLED_RECORDS})"
+        if self._form == "unstructured" and self._session.row(f"SELECT count(*) FROM {sample}") == (1,):
+            raise self.file.fault(
+                'it holds one JSON value; wanted an array of records, such as [{"actual": "a", ...}, ...]. '
+                'In pandas, write it with to_json(orient="records").'
+            )
+        self._add_columns(self._reader("read_json_objects") if self._describes_all else sample)
+
+    def look_further(self, name: str) -> None:
+        # Searching the text first is ten times faster than taking every record apart.
+        word = max(re.findall("[a-z0-9_]+", name.lower()), key=len, default="")
+        self._add_columns(f"{self._reader('read_json_objects')} WHERE contains(lower(json), '{word}')")
+
+    def select(self, aliases: Mapping[str, int], skip_blank_rows: bool) -> str:
+        every = list(self._keys)
+        keys = {alias: every[position] for alias, position in aliases.items()}
+        outer = list(dict.fromkeys(path[0] for path in keys.values()))
+        names = {name.lower() for name in outer if name and "\0" not in name}
+        if len(names) < len(outer):  # keys that cannot be the names of DuckDB's columns
+            cells = {alias: _extracted("json", path) for alias, path in keys.items()}
+            source = self._reader("read_json_objects")
+        else:
+            nested = {path[0] for path in keys.values() if len(path) > 1}
+            cells = {
+                alias: _extracted(column, path[1:]) if path[0] in nested else column
+                for alias, path in keys.items()
+                for column in [f"c{outer.index(path[0])}"]
+            }
+            types = ", ".join(
+                f"{literal(name)}: '{'JSON' if name in nested else 'VARCHAR'}'" for name in outer
+            )
+            renamed = ", ".join(f"c{position}" for position in range(len(outer)))
+            source = f"{self._reader('read_json', f', records = true, columns = {{{types}}}')} t({renamed})"
+        return f"SELECT {', '.join(f'{cell} AS {alias}' for alias, cell in cells.items())} FROM {source}"
+
+    def diagnose(self) -> None:
+        if self._form == "newline_delimited":
+            for number, line in enumerate(self._text.lines(), 1):
+                if line.strip(" \t\n\x1a") and not isinstance(self._parse(line.rstrip("\n"), number), dict):
+                    raise self.file.fault(f"line {number} is not a record: it starts {quote(line)}.")
+        elif self._location.stat().st_size <= _MAX_DIAGNOSED_BYTES:
+            with self._text.open() as source:
+                document = source.read().rstrip()
+            decode, position = json.JSONDecoder().raw_decode, 0
+            try:
+                while found := re.compile(r"\S").search(document, position):
+                    if position and self._form == "array":
+                        raise json.JSONDecodeError("More follows the array", document, found.start())
+                    _, position = decode(document, found.start())
+            except json.JSONDecodeError as error:
+                raise self._malformed(error.lineno, error) from None
+            except RecursionError:
+                raise self.file.fault("its values are nested too deep.") from None
+
+    def _parse(self, line: str, number: int) -> Any:
+        try:
+            return orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            # Python writes these, and DuckDB reads them.
+            if (finite := re.sub(r"-?Infinity|NaN", "0", line)) != line:
+                return self._parse(finite, number)
+            raise self._malformed(number, error) from None
+
+    def _malformed(self, line: int, error: json.JSONDecodeError) -> ToolError:
+        return self.file.fault(
+            f"line {line} is not complete JSON: {error.msg}, at column {error.colno}. It may be cut short."
+        )
+
+    def _reader(self, function: str, options: str = "") -> str:
+        return f"""{function}({file_literal(self._location)}, format = '{self._form}',
+            compression = 'uncompressed', hive_partitioning = false{options})"""
+
+    def _add_columns(self, records: str) -> None:
+        """Those of the commonest shape of record come first."""
+        shapes = self._session.rows(
+            f"SELECT json_structure(json) FROM {records} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_MAX_SHAPES}"
+        )
+        for (shape,) in shapes:
+            try:
+                structure = orjson.loads(shape)
+            except orjson.JSONDecodeError:
+                raise self.file.fault("its values are nested too deep.") from None
+            if isinstance(structure, dict):
+                self._add_keys(structure, ())
+            elif structure != "NULL":
+                self.diagnose()
+                raise self.file.fault('it holds values that are not records; wanted {"actual": "a", ...}.')
+        self.columns = [".".join(path) for path in self._keys]
+
+    def _add_keys(self, structure: dict[str, Any], outer: tuple[str, ...]) -> None:
+        for key, inner in structure.items():
+            if isinstance(inner, dict) and inner and len(outer) < _MAX_DEPTH:
+                self._add_keys(inner, (*outer, key))
+            else:
+                self._keys[(*outer, key)] = None
+
+    def _ends_with(self, ending: bytes) -> bool:
+        with self._location.open("rb") as source:
+            source.seek(max(0, source.seek(0, os.SEEK_END) - (1 << 16)))
+            return source.read().rstrip().endswith(ending)
+
+
+def _extracted(column: str, path: tuple[str, ...]) -> str:
+    return f"json_extract_string({column}, {literal(pointer(path) or '$')})"

@@ -1,0 +1,70 @@
+"""A path's file or shards as one table, whose columns are found by name."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from confusion_tools.files.names import positions_of
+from confusion_tools.files.roots import shown
+from confusion_tools.files.source import Source
+from confusion_tools.runtime.errors import ToolError, choices, listing, quote
+
+
+class Column(NamedTuple):
+    name: str
+    # The input that named it.
+    pointer: str
+
+
+class Table:
+    def __init__(self, sources: list[Source]) -> None:
+        self.sources = sources
+        self.first = sources[0]
+
+    @property
+    def read_as(self) -> dict[str, Any]:
+        return self.first.read_as | ({"files": len(self.sources)} if len(self.sources) > 1 else {})
+
+    @property
+    def may_have_blank_rows(self) -> bool:
+        return any(source.file.format in ("csv", "xlsx") for source in self.sources)
+
+    def has(self, name: str) -> bool:
+        return bool(_positions(self.first, name))
+
+    def heading(self, column: Column) -> str:
+        """The column's name as the file spells it."""
+        return self.first.columns[_position(self.first, column)]
+
+    def select(
+        self, columns: Mapping[str, Column], skip_blank_rows: bool = True, numbered: bool = False
+    ) -> str:
+        """A subquery for the columns, by alias. Both options slow the read: numbering takes one thread."""
+        rows = " UNION ALL ".join(
+            source.select(
+                {alias: _position(source, column) for alias, column in columns.items()}, skip_blank_rows
+            )
+            for source in self.sources
+        )
+        return f"(SELECT row_number() OVER () AS row, * FROM ({rows}))" if numbered else f"({rows})"
+
+
+def _positions(source: Source, name: str) -> list[int]:
+    if not positions_of(name, source.columns):
+        source.look_further(name)
+    return positions_of(name, source.columns)
+
+
+def _position(source: Source, column: Column) -> int:
+    found = _positions(source, column.name)
+    if len(found) == 1:
+        return found[0]
+    name, file = quote(column.name), shown(source.file.name)
+    spellings = {source.columns[position]: None for position in found}
+    if len(spellings) == 1:
+        raise source.file.fault(f"{len(found)} columns are named {name}. Rename all but one.")
+    if spellings:
+        message = f"In {file}, {name} could be any of {listing(spellings)}. Give one exactly."
+    else:
+        inner = [other for other in source.columns if other.startswith(column.name + ".")]
+        message = f"{file} has no column {name}. {choices(column.name, inner or source.columns, 'columns')}"
+    raise ToolError("invalid_input", message, column.pointer)

@@ -11,15 +11,20 @@ from confusion_tools.runtime.bounds import unbounded_places
 from confusion_tools.runtime.errors import pointer
 from confusion_tools.runtime.importing import import_function
 from confusion_tools.runtime.locations import BUILTIN_PACK
-from confusion_tools.runtime.schemas import Schema, SchemaFault, SchemaFolder, read_json
+from confusion_tools.runtime.schemas import Schema, SchemaFault, SchemaFolder, check_own_rules, read_json
 from confusion_tools.runtime.validation import Validator
 
 
 class PackError(Exception):
     """A pack cannot be loaded. The message names the file and the fault."""
 
-    def __init__(self, file: Path, fault: object) -> None:
-        super().__init__(f"{file}: {fault}")
+    def __init__(self, file: Path, *faults: object) -> None:
+        self.file = file
+        self.faults = [str(fault) for fault in faults]
+        super().__init__(file, *self.faults)
+
+    def __str__(self) -> str:
+        return f"{self.file}: {'; '.join(self.faults)}"
 
 
 class Spec:
@@ -52,8 +57,8 @@ class Spec:
     def input_schema(self) -> Schema:
         """Closed, bounded and free of `$ref`."""
         schema = self._load_schema("input")
-        if fault := next(unbounded_places(schema), None):
-            raise PackError(self._schema_file, fault)
+        if faults := list(unbounded_places(schema)):
+            raise PackError(self.schema_file, *faults)
         return schema
 
     @cached_property
@@ -61,7 +66,7 @@ class Spec:
         """Describes `{"result": ...}`."""
         schema = self._load_schema("output")
         if schema.get("type") != "object" or "result" not in schema.get("properties", {}):
-            raise PackError(self._schema_file, 'output: must describe an object with a "result" property')
+            raise PackError(self.schema_file, 'output: must describe an object with a "result" property')
         return schema
 
     @cached_property
@@ -80,27 +85,38 @@ class Spec:
     def reader(self) -> Callable[..., Any] | None:
         return self._import("reader") if self.reads_files else None
 
-    def load_fully(self) -> None:
-        """Raises now any `PackError` that first use would."""
-        for part in ("input_validator", "output_validator", "handler", "reader"):
-            getattr(self, part)
-
     @property
-    def _schema_file(self) -> Path:
+    def schema_file(self) -> Path:
         return self.pack / "schemas" / str(self.document["schema"])
+
+    def load_errors(self) -> Iterator[PackError]:
+        """Verifies and loads every part now. It slows a start, so only `check` does it for built-in tools."""
+        for part in ("input", "output", "handler", "reader"):
+            try:
+                if part in ("input", "output"):
+                    self._verify_schema(part)
+                    getattr(self, f"{part}_validator")
+                else:
+                    getattr(self, part)
+            except PackError as error:
+                yield error
 
     def _load_schema(self, part: str) -> Schema:
         try:
-            schema = self._schemas.load(f"{self.document['schema']}#/$defs/{part}")
-            if not self.is_builtin:  # `check` does this for the built-in ones, and it slows a start
-                jsonschema_rs.Draft202012Validator(schema, offline=True)
-        except (SchemaFault, TypeError, jsonschema_rs.ReferencingError) as fault:
-            raise PackError(self._schema_file, fault) from None
+            return self._schemas.load(f"{self.document['schema']}#/$defs/{part}")
+        except SchemaFault as fault:
+            raise PackError(self.schema_file, fault) from None
+
+    def _verify_schema(self, part: str) -> None:
+        schema = self._load_schema(part)
+        try:
+            jsonschema_rs.Draft202012Validator(schema, offline=True)
+            check_own_rules(schema)
         except jsonschema_rs.ValidationError as error:
-            raise PackError(
-                self._schema_file, f"{part}{pointer(error.instance_path)}: {error.message}"
-            ) from None
-        return schema
+            place = part + pointer(error.instance_path)
+            raise PackError(self.schema_file, f"{place}: {error.message}") from None
+        except (SchemaFault, ValueError, jsonschema_rs.ReferencingError) as fault:
+            raise PackError(self.schema_file, f"{part}: {fault}") from None
 
     def _import(self, role: str) -> Callable[..., Any]:
         reference = self.document[role]
@@ -115,26 +131,33 @@ def load_catalogue(packs: Iterable[Path]) -> dict[str, Spec]:
     spec_format = Validator(SchemaFolder().load("shared/spec.json"))
     catalogue: dict[str, Spec] = {}
     for pack in dict.fromkeys([BUILTIN_PACK, *packs]):
-        for spec in _read_pack(pack, spec_format):
-            if spec.name in catalogue:
-                earlier = catalogue[spec.name].file
-                raise PackError(spec.file, f"duplicate tool: {spec.name!r} is already defined in {earlier}")
-            if not spec.is_builtin:
-                spec.load_fully()
-            catalogue[spec.name] = spec
+        schemas = SchemaFolder(pack)
+        for file in spec_files(pack):
+            document = read_document(file)
+            if not spec_format.accepts(document, b"") and (fault := spec_format.fault(document)):
+                raise PackError(file, f"{fault.path or 'the spec'}: {fault.message}")
+            spec = Spec(document, file, schemas)
+            add_spec(catalogue, spec)
+            if not spec.is_builtin and (error := next(spec.load_errors(), None)):
+                raise error
     return catalogue
 
 
-def _read_pack(pack: Path, spec_format: Validator) -> Iterator[Spec]:
-    schemas = SchemaFolder(pack)
+def spec_files(pack: Path) -> list[Path]:
     files = sorted(file for file in (pack / "tools").glob("*.json") if not file.name.startswith("."))
     if not files:
         raise PackError(pack, "not a tool pack: it has no tools/NAME.json")
-    for file in files:
-        try:
-            document = read_json(file)
-        except (OSError, ValueError) as error:
-            raise PackError(file, f"not JSON: {error}") from None
-        if not spec_format.accepts(document, b"") and (fault := spec_format.fault(document)):
-            raise PackError(file, f"{fault.path or 'the spec'}: {fault.message}")
-        yield Spec(document, file, schemas)
+    return files
+
+
+def read_document(file: Path) -> Any:
+    try:
+        return read_json(file)
+    except (OSError, ValueError) as error:
+        raise PackError(file, f"not JSON: {error}") from None
+
+
+def add_spec(catalogue: dict[str, Spec], spec: Spec) -> None:
+    earlier = catalogue.setdefault(spec.name, spec)
+    if earlier is not spec:
+        raise PackError(spec.file, f"duplicate tool: {spec.name!r} is already defined in {earlier.file}")

@@ -5,7 +5,7 @@ A reference names a file under the pack's `schemas/`, else under the built-in on
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from posixpath import dirname, join, normpath
+from posixpath import dirname, isfile, join, normpath
 from typing import Any
 from urllib.parse import unquote
 
@@ -59,6 +59,16 @@ def walk(schema: Schema) -> Iterator[Schema]:
         map_subschemas(current, remember)
 
 
+def check_own_rules(schema: Schema) -> None:
+    """What JSON Schema's own meta-schema lets through, and the runtime cannot use."""
+    for inner in walk(schema):
+        units = inner.get("x-maxUtf16Length", 0)
+        if type(units) is not int or units < 0:
+            raise SchemaFault(f'"x-maxUtf16Length" must be a whole number of at least 0, not {units!r}')
+        if "$dynamicRef" in inner:
+            raise SchemaFault('"$dynamicRef" cannot be inlined; use "$ref"')
+
+
 class SchemaFolder:
     """The `schemas/` folder of one pack."""
 
@@ -67,7 +77,10 @@ class SchemaFolder:
         self._documents: dict[str, Any] = {}
 
     def load(self, reference: str) -> Schema:
-        return self._inline({"$ref": reference}, "", ())
+        try:
+            return self._inline({"$ref": reference}, "", ())
+        except RecursionError:
+            raise SchemaFault("the schema nests too deep") from None
 
     def _inline(self, schema: Schema, file: str, followed: tuple[str, ...]) -> Schema:
         own = {keyword: value for keyword, value in schema.items() if keyword not in _DROPPED}
@@ -82,11 +95,15 @@ class SchemaFolder:
         if reference in followed:
             raise SchemaFault(f"$ref {reference!r} refers to itself, so it has no bound")
         target = self._inline(self._find(target_file, fragment), target_file, (*followed, reference))
-        return _merge(target, own, reference)
+        try:
+            return _merge(target, own, reference)
+        except (TypeError, AttributeError):
+            raise SchemaFault(f"a keyword in or beside $ref {reference!r} has the wrong type") from None
 
     def _find(self, file: str, fragment: str) -> Schema:
         if file not in self._documents:
-            found = next((folder / file for folder in self._folders if (folder / file).is_file()), None)
+            # Unlike Path.is_file, this never raises, whatever the name.
+            found = next((folder / file for folder in self._folders if isfile(folder / file)), None)
             if found is None:
                 raise SchemaFault(f"there is no file schemas/{file}")
             try:

@@ -11,6 +11,7 @@ from support import SAMPLES
 from confusion_tools import Runtime
 from confusion_tools.agents import export_tools
 from confusion_tools.agents.mcp.server import instructions
+from confusion_tools.conformance.judging import differences
 
 pytestmark = pytest.mark.anyio
 EXAMPLES = [
@@ -34,15 +35,6 @@ async def client(request, url, anyio_backend):
         yield client
 
 
-def cut_down(found, expected):
-    """`found`, with only the fields that `expected` has."""
-    if isinstance(found, dict) and isinstance(expected, dict):
-        return {key: cut_down(found[key], expected[key]) for key in expected if key in found}
-    if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
-        return list(map(cut_down, found, expected))
-    return pytest.approx(found) if isinstance(found, float) else found
-
-
 async def test_the_listing_is_the_export(client, packed):
     listed = [
         tool.model_dump(by_alias=True, exclude_unset=True) for tool in (await client.list_tools()).tools
@@ -56,7 +48,7 @@ async def test_each_example_gives_its_stated_outcome(client, tool, example):
     (content,) = reply.content
     found = json.loads(content.text)
     expected = {key: example[key] for key in ("result", "error") if key in example}
-    assert cut_down(found, expected) == expected
+    assert list(differences(found, expected)) == []
     assert reply.is_error == ("error" in example)
     assert reply.structured_content == (None if reply.is_error else found)
 

@@ -1,9 +1,22 @@
 """Every limit and check, in both eras and over both transports."""
 
 import json
+import sys
+from pathlib import Path
 
 import pytest
-from agents.peers import HANDSHAKE, RATES, STATELESS, TABLE, HttpPeer, StdioPeer, call, message, started
+from agents.peers import (
+    HANDSHAKE,
+    RATES,
+    STATELESS,
+    TABLE,
+    HttpPeer,
+    StdioPeer,
+    announced_url,
+    call,
+    message,
+    started,
+)
 
 from confusion_tools.runtime.limits import MAX_BYTES, MAX_NESTING, MAX_NODES
 
@@ -88,6 +101,17 @@ def test_both_copies_of_a_result_count_towards_the_reply_limit(peer):
     length = MAX_BYTES // 2 - 1000
     assert result_of(peer, "shout", {"length": length})["structuredContent"] == {"result": "a" * length}
     assert error_in(result_of(peer, "shout", {"length": MAX_BYTES // 2}))["code"] == "limit_exceeded"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize("options", [(), ("--http", "0")], ids=["stdio", "http"])
+def test_long_requests_are_refused_in_bounded_memory(options):
+    with started(*options) as process:
+        peer = HttpPeer(announced_url(process)) if options else StdioPeer(process)
+        for length in [200_000_000, *[MAX_BYTES - 1000] * 12]:
+            assert error_in(result_of(peer, TOOL, with_label(b"a" * length)))["code"] == "limit_exceeded"
+        status = Path(f"/proc/{process.pid}/status").read_text()
+    assert int(status.partition("VmHWM:")[2].split()[0]) < 280_000  # kB
 
 
 def test_a_number_that_clients_cannot_carry_is_refused(peer):

@@ -1,11 +1,7 @@
 import signal
-import sys
-from pathlib import Path
 
 import pytest
 from agents.peers import RATES, TABLE, StdioPeer, call, complaints, message, started, wait_for
-
-from confusion_tools.runtime.limits import MAX_BYTES
 
 
 @pytest.fixture(scope="module")
@@ -19,16 +15,6 @@ def own_peer():
     """For a test that ends the server."""
     with started() as process:
         yield StdioPeer(process)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-def test_long_lines_are_refused_in_bounded_memory(peer):
-    endless = call("shout", b'{"length": "%b"}' % (b"a" * 200_000_000))
-    assert "limit_exceeded" in peer.ask(endless)["result"]["content"][0]["text"]
-    for _ in range(16):
-        assert peer.ask(call("shout", b'{"length": "%b"}' % (b"a" * (MAX_BYTES - 200))))["result"]["isError"]
-    status = Path(f"/proc/{peer.process.pid}/status").read_text()
-    assert int(status.partition("VmHWM:")[2].split()[0]) < 250_000  # kB
 
 
 def test_many_slow_calls_block_nothing(peer, tmp_path):

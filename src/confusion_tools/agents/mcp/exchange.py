@@ -59,6 +59,10 @@ class Exchange:
             return orjson.dumps(envelope | {"result": envelope["result"] | _failure(error)})
         return reply
 
+    def close(self) -> None:
+        """Frees the payloads now. The SDK's cycles keep the exchange itself until a collection."""
+        self.text, self.arguments, self._outcome = b"", None, {}
+
 
 # A transport sets this, and the SDK carries it to the task that handles the message and sends the reply.
 current_exchange: ContextVar[Exchange] = ContextVar("current_exchange")

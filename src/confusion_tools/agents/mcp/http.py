@@ -83,11 +83,12 @@ class _Endpoint:
         token = current_exchange.set(exchange)
         try:
             status_code, headers, body = await self._ask_sdk(request.scope, orjson.dumps(exchange.envelope))
+            if status_code == HTTPStatus.OK:
+                body = exchange.reply(orjson.loads(body))
         finally:
             current_exchange.reset(token)
             watching.cancel()
-        if status_code == HTTPStatus.OK:
-            body = exchange.reply(orjson.loads(body))
+            exchange.close()
         return Response(body, status_code, headers)
 
     async def _ask_sdk(self, scope: Scope, envelope: bytes) -> tuple[int, MutableHeaders, bytes]:

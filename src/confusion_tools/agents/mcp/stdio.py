@@ -95,7 +95,9 @@ class _Pipes(ObjectReceiveStream[SessionMessage], ObjectSendStream[SessionMessag
         """The pipes are the caller's."""
 
     async def _settle(self) -> None:
-        self._backlog.remove(current_exchange.get().text)
+        exchange = current_exchange.get()
+        self._backlog.remove(exchange.text)
+        exchange.close()
 
     def _read(self, requests: io.RawIOBase, loop: asyncio.AbstractEventLoop) -> None:
         try:

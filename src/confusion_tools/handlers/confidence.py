@@ -77,12 +77,14 @@ def _calibration(ranking: Ranking) -> tuple[list[Json], float]:
         count, right = int(counts[start:end].sum()), int(hits[start:end].sum())
         summed = float((values[start:end] * counts[start:end]).sum())
         miscalibration += abs(right - summed)
+        # Rounding alone would put the mean of three times 0.7 below its bin.
+        mean = float(np.clip(summed / count, values[start], values[end - 1])) if count else None
         bins.append(
             {
                 "from": low,
                 "to": high,
                 "count": count,
-                "confidence": summed / count if count else None,
+                "confidence": mean,
                 "accuracy": ratio(right, count, "the bin is empty"),
             }
         )

@@ -8,6 +8,8 @@ from confusion_tools.handlers.ratios import Z_95, ratio, undefined, wilson_bound
 from confusion_tools.handlers.tables import Json
 from confusion_tools.runtime.limits import MAX_SAFE_INTEGER
 
+_NO_POSITIVES = "no sample is of the positive class"
+
 
 def thresholds(scores: Json) -> Json:
     """A sample without a score has -inf: it counts in the areas, and no threshold accepts it."""
@@ -19,14 +21,14 @@ def thresholds(scores: Json) -> Json:
         "total": positives + negatives,
         "positives": positives,
         "negatives": negatives,
-        "rejected": positives + negatives - int(reachable.hits[-1] + reachable.misses[-1]),
+        "rejected": int(np.isinf(scores["hits"]).sum() + np.isinf(scores["misses"]).sum()),
     }
     if positives and negatives:
         result["rocAuc"] = _roc_auc(ranking, positives, negatives)
         precisions = ranking.hits / (ranking.hits + ranking.misses)
         result["averagePrecision"] = {"value": float((steps(ranking.hits) * precisions).sum()) / positives}
     else:
-        reason = f"{'every' if positives else 'no'} sample is of the positive class"
+        reason = "every sample is of the positive class" if positives else _NO_POSITIVES
         result |= {"rocAuc": undefined(reason) | {"interval": None}, "averagePrecision": undefined(reason)}
     if scores["minPrecision"] is not None or scores["minRecall"] is not None:
         result |= _choose(reachable, positives, negatives, scores["minPrecision"], scores["minRecall"])
@@ -68,10 +70,16 @@ def _choose(
             "fn": positives - tp,
             "tn": negatives - fp,
             "precision": ratio(tp, tp + fp, "nothing is accepted"),
-            "recall": ratio(tp, positives, "no sample is of the positive class"),
+            "recall": ratio(tp, positives, _NO_POSITIVES),
         }
 
-    ranking = ranking if positives else ranking.first(0)
+    if not positives:
+        return {
+            "chosen": None,
+            "chosenReason": _NO_POSITIVES,
+            "cautious": None,
+            "cautiousReason": _NO_POSITIVES,
+        }
     hits, accepted = ranking.hits, ranking.hits + ranking.misses
     if min_precision is not None:
         # Among equal recalls the first threshold is the most precise.
@@ -84,7 +92,7 @@ def _choose(
         )
     # Among equal precisions the last threshold has the most recall.
     return choices(
-        hits / max(positives, 1) >= min_recall,
+        hits / positives >= min_recall,
         lambda at: wilson_bounds(hits[at], positives)[0] >= min_recall,
         lambda at: int(at[::-1][(hits[at] / accepted[at])[::-1].argmax()]),
         describe,

@@ -18,7 +18,8 @@ Counts = NDArray[np.int64]
 MAX_CURVE_POINTS = 50
 _NOTE = (
     "The thresholds were chosen on this data. On new data, chosen misses its target about half the time; "
-    "cautious holds the worse end of the 95% interval to the target."
+    "cautious holds the worse end of the 95% interval to the target. "
+    "Where cautious is null, the target may be out of reach, and chosen a fluke of this sample."
 )
 
 

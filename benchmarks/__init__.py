@@ -1,0 +1,1 @@
+"""Timings beside other ways to do the same jobs, and a simulation of the intervals."""

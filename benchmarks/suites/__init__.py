@@ -1,0 +1,1 @@
+"""Each suite has `run(board, effort)`, which returns its table. Its docstring is printed above that."""

@@ -1,4 +1,4 @@
-"""Refuses samples that would give a wrong result: unfit numbers, a repeated header, the wrong column."""
+"""Refuses samples that would give a wrong result: the wrong column, a repeated header, unfit numbers."""
 
 from confusion_tools.files.classes import REJECTED
 from confusion_tools.files.numbers import HAS_COMMA, NUMBER_KINDS, may_group_thousands
@@ -17,18 +17,18 @@ def check_samples(samples: Samples) -> None:
 
 
 def _check_some_prediction_is_a_class(samples: Samples, column: str) -> None:
-    session = samples.session
-    if session.rows(f"SELECT 1 FROM coded WHERE {column}_code >= 0 LIMIT 1"):
+    if samples.session.rows(f"SELECT 1 FROM coded WHERE {column}_code >= 0 LIMIT 1"):
         return
-    unknown = session.rows(
-        f"SELECT {column}_value FROM coded WHERE {column}_is_unknown GROUP BY 1 ORDER BY sum(rows) DESC, 1 LIMIT 12"
+    unknown = samples.session.rows(
+        f"""SELECT {column}_value FROM coded WHERE {column}_is_unknown
+        GROUP BY 1 ORDER BY sum(rows) DESC, 1 LIMIT 12"""
     )
     if unknown:
         raise ToolError(
             "invalid_input",
-            f"No prediction is a class. The commonest are {listing([value for (value,) in unknown])}, and the "
-            f"classes are {listing(samples.classes.labels)}. Check the column, or map one to the other with "
-            'rename: [{"from": ..., "to": ...}].',
+            f"No prediction is a class. The commonest are {listing([value for (value,) in unknown])}, and "
+            f"the classes are {listing(samples.classes.labels)}. Check the column, or map one to the other "
+            'with rename: [{"from": ..., "to": ...}].',
             f"/{column}",
         )
 
@@ -39,14 +39,12 @@ def _check_header_is_not_repeated(samples: Samples) -> None:
         return
     table = samples.rows.tables["path"]
     actual, predicted = (table.heading(samples.columns[alias]).strip() for alias in ("actual", "predicted"))
-    if actual not in samples.classes.index or predicted in samples.classes.index:
+    if (code := samples.classes.index.get(actual)) is None:
         return
-    is_header = f"predicted_value = {literal(predicted)}"
-    if samples.session.row(f"SELECT bool_and({is_header}) FROM coded WHERE actual_class = {literal(actual)}")[
-        0
-    ]:
+    is_header = f"predicted_value IS NOT DISTINCT FROM {literal(predicted)}"
+    if samples.session.row(f"SELECT bool_and({is_header}) FROM coded WHERE actual_code = {code}")[0]:
         (row,) = samples.session.row(
-            f"SELECT min(row) FROM {samples.coded_rows(numbered=True)} WHERE actual_class = {literal(actual)}"
+            f"SELECT min(row) FROM {samples.coded_rows(numbered=True)} WHERE actual_code = {code}"
         )
         raise table.first.file.fault(
             f"row {row} repeats the header, as when files are joined end to end. Remove it, read the parts "
@@ -57,34 +55,36 @@ def _check_header_is_not_repeated(samples: Samples) -> None:
 def _check_numbers(samples: Samples, field: str) -> None:
     kind = NUMBER_KINDS[field]
     needed = "true" if kind.needed_when_rejected else f"predicted_code <> {REJECTED}"
-    has_cell = "in_path" if samples.rows.field_of(NUMBER_CELL) == "path" else "true"
-    unfit, has_comma, lacks_cell = samples.session.row(
-        f"""SELECT bool_or(unfit AND {has_cell}), bool_or(has_comma), bool_or(NOT {has_cell})
+    has_row = samples.rows.has_row(NUMBER_CELL)
+    unfit, has_comma, lacks_row = samples.session.row(
+        f"""SELECT bool_or(unfit AND {has_row}), bool_or(has_comma), bool_or(NOT {has_row})
         FROM coded WHERE {needed}"""
     )
-    if lacks_cell and kind.total:
+    if lacks_row and kind.total:
         message = f'A missing sample has no {field}. Put that column beside the truth, or give "skipped".'
         raise ToolError("invalid_input", message, "/missingAs")
-    needed += f" AND {has_cell}"
+    needed += f" AND {has_row}"
     if unfit:
         _refuse_first(samples, field, f"{needed} AND ({kind.fits}) IS NOT true", f"wanted {kind.wanted}")
     if has_comma:
         # 1,234 is a decimal if another cell, or the semicolons that go with decimal commas, show it.
-        (proven,) = samples.session.row(
-            f"SELECT bool_or({HAS_COMMA} AND NOT {may_group_thousands(',')}) FROM {samples.coded_rows()} WHERE {needed}"
+        proof = f"{needed} AND {HAS_COMMA} AND NOT {may_group_thousands(',')}"
+        is_proven = samples.rows.table_of(NUMBER_CELL).read_as.get("delimiter") == ";" or bool(
+            samples.session.rows(f"SELECT 1 FROM {samples.coded_rows()} WHERE {proof} LIMIT 1")
         )
-        proven = proven or samples.rows.table_of(NUMBER_CELL).read_as.get("delimiter") == ";"
-        advice = "that mark may separate thousands or decimals. Save the column without thousands separators"
-        _refuse_first(samples, field, f"{needed} AND {may_group_thousands('.' if proven else ',')}", advice)
+        doubtful = f"{needed} AND {may_group_thousands('.' if is_proven else ',')}"
+        advice = "that mark may separate thousands or decimals. Save the column with decimal points alone"
+        if samples.session.rows(f"SELECT 1 FROM {samples.coded_rows()} WHERE {doubtful} LIMIT 1"):
+            _refuse_first(samples, field, doubtful, advice)
 
 
 def _refuse_first(samples: Samples, field: str, condition: str, advice: str) -> None:
     sample_id = "id" if "id" in samples.request else "NULL"
-    for row, found_id, cell in samples.session.rows(
+    row, found_id, cell = samples.session.row(
         f"""SELECT row, {sample_id}, CAST({NUMBER_CELL} AS VARCHAR) FROM {samples.coded_rows(numbered=True)}
-        WHERE {condition} ORDER BY row LIMIT 1"""
-    ):
-        place = samples.rows.place(NUMBER_CELL, row, found_id)
-        found = f"has {quote(cell)}" if cell and cell.strip() else "is empty"
-        file = samples.rows.table_of(NUMBER_CELL).first.file._replace(pointer=f"/{field}")
-        raise file.fault(f"in {place}, column {quote(samples.request[field])} {found}; {advice}.")
+        WHERE {condition} ORDER BY ALL LIMIT 1"""
+    )
+    place = samples.rows.place(NUMBER_CELL, row, found_id)
+    found = f"has {quote(cell)}" if cell and cell.strip() else "is empty"
+    file = samples.rows.table_of(NUMBER_CELL).first.file._replace(pointer=f"/{field}")
+    raise file.fault(f"in {place}, column {quote(samples.request[field])} {found}; {advice}.")

@@ -58,9 +58,8 @@ class Classes:
         if gaps:
             raise ToolError(
                 "ambiguous_labels",
-                f"The actual column has {listing(gaps)} in {sum(gaps.values()):,} row(s), which may be a class "
-                f"or a gap. If a gap, give missingLabels: [{listing(gaps)}]. If a class, list every class in "
-                "labels.",
+                f"The actual column has {listing(gaps)} in {sum(gaps.values()):,} row(s): a class, or a gap? "
+                f"If a gap, give missingLabels: [{listing(gaps)}]. If a class, list every class in labels.",
                 "/actual",
             )
 

@@ -1,8 +1,7 @@
 """Boils a file down to the commonest values of each column."""
 
-from confusion_tools.files.provenance import MAX_VALUE_CHARACTERS, shortened
 from confusion_tools.files.reading import Json, Reading, reader
-from confusion_tools.files.spelling import cleaned
+from confusion_tools.files.spelling import cleaned, shortened
 from confusion_tools.files.table import Column
 
 _TOP_VALUES = 10
@@ -23,13 +22,12 @@ def read_columns(reading: Reading) -> Json:
         rows = table.select(
             {alias: Column(name, "/path") for alias, name in zip(aliases, names, strict=True)}
         )
+    cells = f"""SELECT unnest({list(range(len(names)))}) AS position, unnest([{", ".join(aliases)}]) AS cell
+        FROM {rows}"""
     found = reading.session.rows(
-        f"""SELECT position, count(value), CAST(sum(n) AS BIGINT), CAST(sum(if(value IS NULL, n, 0)) AS BIGINT),
-            min(if(value IS NULL, NULL, {{rank: -n, value: {shortened("value", MAX_VALUE_CHARACTERS)}}}), {_TOP_VALUES})
-        FROM (
-            SELECT position, nullif({cleaned("cell")}, '') AS value, count(*) AS n
-            FROM (SELECT unnest({list(range(len(names)))}) AS position, unnest([{", ".join(aliases)}]) AS cell
-                FROM {rows})
+        f"""SELECT position, count(value), sum(n), sum(if(value IS NULL, n, 0)),
+            min(if(value IS NULL, NULL, {{rank: -n, value: {shortened("value")}}}), {_TOP_VALUES})
+        FROM (SELECT position, nullif({cleaned("cell")}, '') AS value, count(*) AS n FROM ({cells})
             GROUP BY ALL)
         GROUP BY position"""
     )

@@ -37,7 +37,9 @@ NUMBER_KINDS = {
         f"sum({_COUNT})",
     ),
     "weight": NumberKind(
-        "a finite number of at least 0", f"{NUMBER} >= 0 AND isfinite({NUMBER})", f"fsum({_WEIGHT})"
+        "a finite number of at least 0, without a thousands separator",
+        f"{NUMBER} >= 0 AND isfinite({NUMBER})",
+        f"fsum({_WEIGHT})",
     ),
     "score": NumberKind("a finite number", f"isfinite({NUMBER})"),
     "confidence": NumberKind(

@@ -119,7 +119,8 @@ class RecordFile(Source):
     def _add_columns(self, records: str) -> None:
         """Those of the commonest shape of record come first."""
         shapes = self._session.rows(
-            f"SELECT json_structure(json) FROM {records} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_MAX_SHAPES}"
+            f"""SELECT json_structure(json) FROM {records}
+            GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_MAX_SHAPES}"""
         )
         for (shape,) in shapes:
             try:

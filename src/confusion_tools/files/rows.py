@@ -5,97 +5,111 @@ Each row says which files it is in, so that no sample is lost in a join. Without
 
 from confusion_tools.files.reading import Reading
 from confusion_tools.files.spelling import cleaned
+from confusion_tools.files.sql import literal
 from confusion_tools.files.table import Column, Table
 from confusion_tools.runtime.errors import ToolError, quote
 
-# The alias of each file in SQL, which also names its flag: in_path, in_truth, in_baseline.
+# The name of each file in SQL: its table is NAME_rows, and its flag in_NAME.
 _FILES = {"path": "path", "actualPath": "truth", "baselinePath": "baseline"}
 _READ_AS = {"path": "readAs", "actualPath": "actualReadAs", "baselinePath": "baselineReadAs"}
+_OWN_FILES = {"/actual": "actualPath", "/baseline": "baselinePath"}
+_MODEL_OUTPUTS = ("/predicted", "/baseline", "/score", "/confidence")
 
 
 class Rows:
     def __init__(self, reading: Reading, columns: dict[str, Column]) -> None:
-        """`columns` is by alias. `actual` and `baseline` are in their own files, where those are given."""
+        """`columns` is by alias."""
         request = reading.request
         self._session = reading.session
         fields = [field for field in _FILES if field in request]
         self.is_joined = len(fields) > 1
-        if self.is_joined and "id" not in request:
+        self._ids = {"id": Column(request["id"], "/id")} if "id" in request else {}
+        if self.is_joined and not self._ids:
             message = f"{fields[1]} needs id: the name of the column that identifies a sample in both files."
             raise ToolError("invalid_input", message, "/id")
-        self._id = Column(request["id"], "/id") if "id" in request else None
 
-        own = {"actual": "actualPath", "baseline": "baselinePath"}
-        home = {alias: own[alias] if own.get(alias) in request else "path" for alias in columns}
-        self.tables: dict[str, Table] = {}
-        for field in fields:
-            wanted = [column.name for alias, column in columns.items() if home[alias] == field]
-            self.tables[field] = reading.table(field, [*wanted, *([request["id"]] if self._id else [])])
-        self._columns: dict[str, dict[str, Column]] = {field: {} for field in fields}
+        self._columns = {field: dict(self._ids) for field in fields}
         for alias, column in columns.items():
-            self._columns[self._home(column, home[alias], alias)][alias] = column
+            own_file = _OWN_FILES.get(column.pointer, "path")
+            self._columns[own_file if own_file in request else "path"][alias] = column
+        self.tables = {
+            field: reading.table(field, [column.name for column in self._columns[field].values()])
+            for field in fields
+        }
+        if "actualPath" in request:
+            self._look_beside_the_truth()
         self.read_as = {_READ_AS[field]: table.read_as for field, table in self.tables.items()}
-        for field in fields:
-            self.tables[field].select(self._columns[field])  # a wrong name is refused before any long read
-        if self._id:
-            for field in fields:
-                self._load(field, self._id)
+        # With an id, the rows are loaded without the blank ones.
+        self.may_be_blank = not self._ids and self.tables["path"].may_have_blank_rows
+        if self._ids:
+            # Every name is checked before the first long read.
+            queries = {field: self.tables[field].select(self._columns[field]) for field in fields}
+            for field, query in queries.items():
+                self._load(field, query)
 
-    def sql(self, numbered: bool = False, skip_blank_rows: bool = True) -> str:
-        """A subquery with the columns, the three flags, `id` if given, and, if `numbered`, `row` in `path`."""
-        if not self._id:
-            rows = self.tables["path"].select(self._columns["path"], skip_blank_rows, numbered)
-            return f"(SELECT *, true AS in_path, true AS in_truth, true AS in_baseline FROM {rows})"
-        joined, flags = "(SELECT rowid + 1 AS row, * FROM path_rows) path", []
-        for field, name in list(_FILES.items())[1:]:
-            if field in self.tables:
-                joined += f" {'FULL' if name == 'truth' else 'LEFT'} JOIN {name}_rows USING (id)"
-            else:
-                flags.append(f", true AS in_{name}")
-        present = ", ".join(f"in_{_FILES[field]} IS NOT NULL AS in_{_FILES[field]}" for field in self.tables)
-        return f"(SELECT * REPLACE ({present}){''.join(flags)} FROM {joined})"
+    def sql(self, numbered: bool = False, skip_blank_rows: bool = True, head: int | None = None) -> str:
+        """A subquery with the columns, the three flags, `id` if given and, if `numbered`, `row` in `path`."""
+        if not self._ids:
+            rows = self.tables["path"].select(self._columns["path"], skip_blank_rows)
+            rows = f"(FROM {rows} LIMIT {head})" if head else rows
+            row = "row_number() OVER () AS row," if numbered else ""  # it confines the read to one thread
+            return f"(SELECT {row} *, true AS in_path, true AS in_truth, true AS in_baseline FROM {rows})"
+        joined = self._numbered("path")
+        joined += " FULL JOIN truth_rows USING (id)" if "actualPath" in self.tables else ""
+        joined += " LEFT JOIN baseline_rows USING (id)" if "baselinePath" in self.tables else ""
+        loaded = [f"in_{name}" for field, name in _FILES.items() if field in self.tables]
+        flags = [
+            f"{f'in_{name} IS NOT NULL' if field in self.tables else 'true'} AS in_{name}"
+            for field, name in _FILES.items()
+        ]
+        return f"(SELECT * EXCLUDE ({', '.join(loaded)}), {', '.join(flags)} FROM {joined})"
 
     def table_of(self, alias: str) -> Table:
-        return self.tables[self.field_of(alias)]
+        return self.tables[self._field_of(alias)]
 
-    def field_of(self, alias: str) -> str:
-        return next(field for field, columns in self._columns.items() if alias in columns)
+    def has_row(self, alias: str) -> str:
+        """The condition that a sample has a row in this column's file."""
+        return f"in_{_FILES[self._field_of(alias)]}"
 
     def count(self, field: str) -> int:
         return int(self._session.row(f"SELECT count(*) FROM {_FILES[field]}_rows")[0])
 
     def place(self, alias: str, row: int | None, sample_id: str | None) -> str:
         """Where a cell is, for a message. `row` counts in `path`, so another file's is looked up."""
-        field = self.field_of(alias)
+        field = self._field_of(alias)
         if field != "path":
-            rows = f"(SELECT rowid + 1 AS row, id FROM {_FILES[field]}_rows)"
-            ids = self._session.values({"id": "VARCHAR"}, [[sample_id]])
             (row,) = self._session.row(
-                f"SELECT min(row) FROM {rows} a, {ids} b WHERE a.id IS NOT DISTINCT FROM b.id"
+                f"""SELECT min(row) FROM {self._numbered(field)}
+                WHERE id IS NOT DISTINCT FROM {literal(sample_id) if sample_id else "NULL"}"""
             )
         return f"row {row}" + (f" (id {quote(sample_id)})" if sample_id else "")
 
-    def _home(self, column: Column, field: str, alias: str) -> str:
-        """A column to slice by, weigh with or show may also stand beside the truth."""
-        is_prediction = alias in ("predicted", "baseline") or column.pointer in ("/score", "/confidence")
-        truth = self.tables.get("actualPath")
-        if truth and not is_prediction and not self.tables[field].has(column.name) and truth.has(column.name):
-            return "actualPath"
-        return field
+    def _field_of(self, alias: str) -> str:
+        return next(field for field, columns in self._columns.items() if alias in columns)
 
-    def _load(self, field: str, id_column: Column) -> None:
-        name, table = _FILES[field], self.tables[field]
-        rows = table.select({"id": id_column} | self._columns[field])
+    def _numbered(self, field: str) -> str:
+        return f"(SELECT rowid + 1 AS row, * FROM {_FILES[field]}_rows)"
+
+    def _look_beside_the_truth(self) -> None:
+        """A column to slice by, weigh with or show may be in either file."""
+        path, truth = self.tables["path"], self.tables["actualPath"]
+        for alias, column in list(self._columns["path"].items()):
+            is_movable = alias != "id" and column.pointer not in _MODEL_OUTPUTS
+            if is_movable and not path.has(column.name) and truth.has(column.name):
+                self._columns["actualPath"][alias] = self._columns["path"].pop(alias)
+
+    def _load(self, field: str, query: str) -> None:
+        name = _FILES[field]
         self._session.run(
             f"""CREATE TEMP TABLE {name}_rows AS
-            SELECT * REPLACE (nullif({cleaned("id")}, '') AS id), true AS in_{name} FROM {rows}"""
+            SELECT * REPLACE (nullif({cleaned("id")}, '') AS id), true AS in_{name} FROM {query}"""
         )
         repeats = self._session.rows(
-            f"""SELECT id, min(rowid) + 1 AS first, max(rowid) + 1, count(*) OVER () FROM {name}_rows
+            f"""SELECT id, min(row) AS first, max(row), count(*) OVER () FROM {self._numbered(field)}
             WHERE id IS NOT NULL GROUP BY id HAVING count(*) > 1 ORDER BY first LIMIT 1"""
         )
         for repeated, first, last, count in repeats:
-            raise table.first.file.fault(
+            raise self.tables[field].first.file.fault(
                 f"the id {quote(repeated)} is in row {first} and again in row {last}; {count:,} "
                 f"id{'s repeat' if count > 1 else ' repeats'} in all. A sample may have only one row."
             )

@@ -9,6 +9,8 @@ WHITE_SPACE = (
     " \t\n\v\f\r\x1a\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\u200b\ufeff"
 )
+# Of a value that a result lists.
+MAX_VALUE_CHARACTERS = 200
 _OTHER_WIDTHS = {
     character: chr(int(parts[1], 16))
     for character in map(chr, [0x3000, *range(0xFF01, 0xFFEF)])
@@ -40,3 +42,7 @@ def likeness(clean_text: str) -> str:
 def longest_alike(length: int) -> int:
     """No longer text is alike to one of this length: ß doubles, and `.0.` may follow."""
     return 2 * length + 3
+
+
+def shortened(text: str, length: int = MAX_VALUE_CHARACTERS) -> str:
+    return f"CASE WHEN length({text}) > {length} THEN left({text}, {length - 1}) || '…' ELSE {text} END"

@@ -10,10 +10,6 @@ def literal(text: str) -> str:
     return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else quoted
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def file_literal(file: Path) -> str:
     """DuckDB takes every path for a pattern, and would read `run1.csv` for `run[1].csv`."""
     return literal(glob.escape(str(file)))

@@ -35,17 +35,14 @@ class Table:
         """The column's name as the file spells it."""
         return self.first.columns[_position(self.first, column)]
 
-    def select(
-        self, columns: Mapping[str, Column], skip_blank_rows: bool = True, numbered: bool = False
-    ) -> str:
-        """A subquery for the columns, by alias. Both options slow the read: numbering takes one thread."""
-        rows = " UNION ALL ".join(
-            source.select(
-                {alias: _position(source, column) for alias, column in columns.items()}, skip_blank_rows
-            )
-            for source in self.sources
-        )
-        return f"(SELECT row_number() OVER () AS row, * FROM ({rows}))" if numbered else f"({rows})"
+    def select(self, columns: Mapping[str, Column], skip_blank_rows: bool = True) -> str:
+        """A subquery for the columns, by alias, in the order of the shards and their rows."""
+
+        def positions(source: Source) -> dict[str, int]:
+            return {alias: _position(source, column) for alias, column in columns.items()}
+
+        shards = (source.select(positions(source), skip_blank_rows) for source in self.sources)
+        return f"({' UNION ALL '.join(shards)})"
 
 
 def _positions(source: Source, name: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""A text file as people save it, and the copy of it that DuckDB can read: UTF-8, with one kind of line end."""
+"""A text file as people save it, and the copy that DuckDB can read: UTF-8, with one kind of line end."""
 
 import codecs
 import gzip
@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import IO, cast
 
@@ -20,8 +21,14 @@ MAX_EXPANDED_BYTES = 512 << 20
 MAX_EXPANSION = 100
 _BLOCK = 1 << 20
 _SAMPLE_BYTES = 1 << 16
-_OTHER_KINDS = {b"PK\x03\x04": "a zip archive or workbook", b"PAR1": "Parquet", b"\x1f\x8b": "gzipped"}
-_OTHER_KINDS |= {b"\xd0\xcf\x11\xe0": "an old Excel workbook", b"%PDF-": "a PDF"}
+_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\A\xef\xbb\xbf")
+_OTHER_KINDS = {
+    b"PK\x03\x04": "a zip archive or a workbook",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook",
+    b"PAR1\x15": "Parquet",
+    b"\x1f\x8b": "gzipped",
+    b"%PDF-": "a PDF",
+}
 
 
 class TextFile:
@@ -81,36 +88,43 @@ class TextFile:
             raise self.file.fault(f"it is not a complete gzip file: {error}") from None
 
     def _detect_encoding(self, thorough: bool) -> str:
-        with self._open_bytes() as source:
-            sample = source.read(_SAMPLE_BYTES)
-            for signature, kind in _OTHER_KINDS.items():
-                if sample.startswith(signature) and not sample[:64].decode("latin-1").isprintable():
-                    raise self.file.fault(f"it is {kind}, which its name does not say. Rename or export it.")
-            while (
-                thorough
-                and sample.isascii()
-                and b"\0" not in sample
-                and (block := source.read(_SAMPLE_BYTES))
-            ):
-                sample = block
-                self._check_progress(source.tell())
-            if more := source.read(_SAMPLE_BYTES):
-                # Ends at a separator and on an even byte, so that no character is cut in two.
-                sample += more
-                end = max(map(sample.rfind, b"\n,;\t"))
-                sample = sample[: end + end % 2] if end > 0 else sample
-        if sample.isascii() and b"\0" not in sample:
+        sample = self._sample(thorough)
+        if _is_ascii(sample):
             return "utf-8"
         from charset_normalizer import from_bytes
 
-        # Left to itself, the library takes most short Western text for something else.
-        candidates = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in sample else ["utf_16", "cp1252"]
-        best = from_bytes(sample, cp_isolation=["utf_8", *candidates], threshold=1.0).best()
+        # The library's own ranking takes much short UTF-8 for Windows-1252, so the likeliest that fits wins.
+        is_wide = sample.count(0) > len(sample) // 20
+        likeliest = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "utf_16", "cp1252"]
+        matches = from_bytes(sample, cp_isolation=likeliest, threshold=inf)
+        best = (
+            matches.best()
+            if is_wide
+            else min(matches, key=lambda m: likeliest.index(m.encoding), default=None)
+        )
         if best is None:
             raise self.file.fault(
                 "it is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give encoding."
             )
-        return codecs.lookup(best.encoding).name
+        # UTF-8 with a damaged byte would otherwise pass, with "Ã©" for each "é".
+        is_damaged_utf8 = best.encoding == "cp1252" and _UTF8_ACCENT.search(sample)
+        return "utf-8" if is_damaged_utf8 else codecs.lookup(best.encoding).name
+
+    def _sample(self, thorough: bool) -> bytes:
+        with self._open_bytes() as source:
+            sample = source.read(_SAMPLE_BYTES)
+            for signature, kind in _OTHER_KINDS.items():
+                if sample.startswith(signature):
+                    raise self.file.fault(f"it is {kind}, which its name does not say. Rename or export it.")
+            while thorough and _is_ascii(sample) and (block := source.read(_SAMPLE_BYTES)):
+                sample = block
+                self._check_progress(source.tell())
+            sample += source.read(_SAMPLE_BYTES)
+            if not source.read(1):
+                return sample
+        # Ends at a separator and on an even byte, so that no character is cut in two.
+        end = max(map(sample.rfind, b"\n,;\t"))
+        return sample[: end + end % 2] if end > 0 else sample
 
     def _check_progress(self, bytes_read: int) -> None:
         self._session.check()
@@ -133,6 +147,10 @@ class TextFile:
         return self.file.fault(
             f"line {line} is not valid {self.encoding}. Save it as UTF-8, or give encoding."
         )
+
+
+def _is_ascii(sample: bytes) -> bool:
+    return sample.isascii() and b"\0" not in sample
 
 
 def _named_encoding(name: str) -> str:

@@ -53,8 +53,8 @@ def _export(session: Session, file: UserFile, sheet: str | None, target: Path) -
     if b"memory" in complaint.lower() or child.returncode < 0:
         raise ToolError(
             "limit_exceeded",
-            f"The sheet needs more than {MAX_EXPORT_MEMORY >> 20} MiB once unpacked. Save it as CSV, or clear "
-            "any stray cell far from the table.",
+            f"The sheet needs more than {MAX_EXPORT_MEMORY >> 20} MiB once unpacked. Save it as CSV, or "
+            "clear any stray cell far from the table.",
             file.pointer,
         )
     if child.returncode:

@@ -1,15 +1,18 @@
 """Reads one page of the wrong samples, or of those in one cell of the table."""
 
+from typing import Any
+
 from confusion_tools.files.classes import REJECTED, UNKNOWN
-from confusion_tools.files.provenance import MAX_VALUE_CHARACTERS, read_samples, shortened
+from confusion_tools.files.provenance import read_samples
 from confusion_tools.files.reading import Json, Reading, reader
 from confusion_tools.files.samples import Samples
+from confusion_tools.files.spelling import shortened
 from confusion_tools.files.sql import literal
 from confusion_tools.files.table import Column
 
-DEFAULT_PAGE = 20
+_DEFAULT_PAGE = 20
 _MAX_SHOWN_CHARACTERS = 2000
-# For all the shown values of a sample, so that one always fits in a result, even with every character escaped.
+# For all the shown values of a sample, so that one sample always fits in a result.
 _MAX_SAMPLE_CHARACTERS = 4000
 
 
@@ -17,23 +20,18 @@ _MAX_SAMPLE_CHARACTERS = 4000
 def read_page(reading: Reading) -> Json:
     request = reading.request
     names = request.get("show", [])
-    shown = tuple(Column(name, f"/show/{index}") for index, name in enumerate(names))
+    shown = [Column(name, f"/show/{index}") for index, name in enumerate(names)]
     samples, provenance = read_samples(reading, shown)
     wanted = _condition(samples)
-    (total,) = samples.session.row(f"SELECT CAST(coalesce(sum(rows), 0) AS BIGINT) FROM coded WHERE {wanted}")
-    limit, offset = int(request.get("limit", DEFAULT_PAGE)), int(request.get("offset", 0))
-
-    length = min(_MAX_SHOWN_CHARACTERS, _MAX_SAMPLE_CHARACTERS // max(1, len(names)))
-    values = [f"nullif({shortened(f'shown{index}', length)}, '')" for index in range(len(names))]
-    sample_id = shortened("id", MAX_VALUE_CHARACTERS) if "id" in request else "NULL"
+    (total,) = samples.session.row(f"SELECT coalesce(sum(rows), 0) FROM coded WHERE {wanted}")
+    offset = int(request.get("offset", 0))
+    size = min(int(request.get("limit", _DEFAULT_PAGE)), total - offset)
     page = []
-    if limit and offset < total:
-        page = samples.session.rows(
-            f"""SELECT row, {sample_id} AS sample_id, actual_code, predicted_code,
-                nullif({shortened("predicted_value", length)}, ''), [{", ".join(values)}]
-            FROM {samples.coded_rows(numbered=True)} WHERE {wanted}
-            ORDER BY row, sample_id, actual_code LIMIT {limit} OFFSET {offset}"""
-        )
+    if size > 0:
+        # Unless the file is sorted, the page lies well within this many rows, and the rest need not be read.
+        likely_end = 3 * (offset + size) * samples.accounting["read"] // total + 10_000
+        page = _page(samples, wanted, offset, size, likely_end)
+        page = page if len(page) == size else _page(samples, wanted, offset, size, None)
     labels = samples.classes.labels
     return {
         "total": total,
@@ -53,6 +51,18 @@ def read_page(reading: Reading) -> Json:
         ],
         "provenance": provenance,
     }
+
+
+def _page(samples: Samples, wanted: str, offset: int, size: int, head: int | None) -> list[tuple[Any, ...]]:
+    shown = len(samples.request.get("show", ()))
+    length = min(_MAX_SHOWN_CHARACTERS, _MAX_SAMPLE_CHARACTERS // (shown + 1))
+    values = [f"nullif({shortened(f'shown{index}', length)}, '')" for index in range(shown)]
+    return samples.session.rows(
+        f"""SELECT row, {shortened("id") if "id" in samples.request else "NULL"}, actual_code, predicted_code,
+            nullif({shortened("predicted_value", length)}, ''), [{", ".join(values)}]
+        FROM {samples.coded_rows(numbered=True, head=head)} WHERE {wanted}
+        ORDER BY 1, 2, 3 LIMIT {size} OFFSET {offset}"""
+    )
 
 
 def _condition(samples: Samples) -> str:

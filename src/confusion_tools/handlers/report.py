@@ -1,6 +1,5 @@
 """The report on a tally. Pasted tables and prediction files both get theirs here."""
 
-from heapq import heappush, heappushpop
 from math import fsum
 
 from confusion_tools.handlers.agreement import kappa, mcc, weighted_kappa
@@ -107,19 +106,19 @@ def _mean(terms: list[float | None], weights: list[float], why_undefined: str) -
 
 
 def _top_confusions(tally: Tally) -> list[Json]:
-    # The heap's first entry is the next to go: the smallest count and, among equals, the last in label order.
     largest: list[tuple[int, int, int]] = []
     floor = 0
     for row, (columns, amounts) in enumerate(tally.rows):
-        if tally.support[row] - tally.hits[row] - tally.rejections[row] <= floor:
-            continue
-        for column, amount in zip(columns, amounts, strict=True):
-            if amount > floor and column != row and column != tally.reject_column:
-                (heappush if len(largest) < _TOP_CONFUSIONS else heappushpop)(
-                    largest, (amount, -row, -column)
-                )
-                floor = largest[0][0] if len(largest) == _TOP_CONFUSIONS else 0
+        # A later row loses a tie, so it matters only with a cell above the last of a full list.
+        if tally.support[row] - tally.hits[row] - tally.rejections[row] > floor:
+            largest += [
+                (-amount, row, column)
+                for column, amount in zip(columns, amounts, strict=True)
+                if amount > floor and column != row and column != tally.reject_column
+            ]
+            largest = sorted(largest)[:_TOP_CONFUSIONS]
+            floor = -largest[-1][0] if len(largest) == _TOP_CONFUSIONS else 0
     return [
-        {"actual": tally.labels[-row], "predicted": tally.labels[-column], "count": tally.amount(amount)}
-        for amount, row, column in sorted(largest, reverse=True)
+        {"actual": tally.labels[row], "predicted": tally.labels[column], "count": tally.amount(-negated)}
+        for negated, row, column in largest
     ]

@@ -4,7 +4,6 @@ Rows are sparse, because 10,000 classes would be 10⁸ cells. Weights are scaled
 found by subtraction is never negative, and each figure is rounded once.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from math import inf
 from operator import add
@@ -15,7 +14,7 @@ from confusion_tools.handlers.tables import Number
 from confusion_tools.runtime.errors import ToolError
 from confusion_tools.runtime.limits import MAX_SAFE_INTEGER
 
-# The column indexes of a row's cells, ascending, and the amounts in them.
+# The column indexes of a row's cells, and the amounts in them. A dense row's indexes are a range.
 SparseRow = tuple[Sequence[int], Sequence[Any]]
 
 
@@ -100,7 +99,7 @@ class Tally:
     def _column_totals(self) -> list[int]:
         totals = [0] * len(self.labels)
         for columns, amounts in self.rows:
-            if len(columns) == len(totals):
+            if isinstance(columns, range):
                 totals = list(map(add, totals, amounts))
             else:
                 for column, amount in zip(columns, amounts, strict=True):
@@ -110,5 +109,4 @@ class Tally:
 
 def _cell(row: SparseRow, column: int) -> int:
     columns, amounts = row
-    place = bisect_left(columns, column)
-    return int(amounts[place]) if place < len(columns) and columns[place] == column else 0
+    return int(amounts[columns.index(column)]) if column in columns else 0

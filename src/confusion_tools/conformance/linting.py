@@ -66,7 +66,7 @@ class Lint:
         usable = [spec for spec in specs if self._check_spec(spec, spec.schema_file not in invalid)]
         samples = {spec.samples for spec in usable if spec.samples.is_dir()}
         try:
-            runtime = Runtime(roots=samples, packs=[pack])
+            runtime = Runtime(roots=samples, packs={pack} - {BUILTIN_PACK})
         except PackError as error:
             if not self.faults:
                 self._report(error.file, error.faults)

@@ -133,7 +133,7 @@ def _text_changes(schema: Schema, text: str) -> Iterator[Change]:
     characters = min(schema["maxLength"], units)
     for length in _sizes(schema.get("minLength"), characters):
         # More of its own last character is the likeliest to keep to a pattern.
-        yield f"{length:,} characters", text[:length].ljust(length, text[-1:] or "x")
+        yield f"length {length:,}", text[:length].ljust(length, text[-1:] or "x")
     emoji = min(characters, units // 2)
     yield f"{emoji:,} emoji", "😀" * emoji
     yield f"{emoji:,} emoji and a letter", "😀" * emoji + "x"
@@ -151,7 +151,7 @@ def _number_changes(schema: Schema, kind: str) -> Iterator[Change]:
 def _list_variants(schema: Schema, items: list[Any]) -> Iterator[Variant]:
     for length in _sizes(schema.get("minItems"), schema["maxItems"]):
         if len(resized := _resized(schema, items, length)) == length:
-            yield Variant((), f"{length:,} entries", resized)
+            yield Variant((), f"length {length:,}", resized)
     leading = schema.get("prefixItems", [])
     items = _resized(schema, items, max(len(items), len(leading) + (schema["items"] is not False)))
     if schema.get("uniqueItems") and items:

@@ -134,8 +134,8 @@ def load_catalogue(packs: Iterable[Path]) -> dict[str, Spec]:
         schemas = SchemaFolder(pack)
         for file in spec_files(pack):
             document = read_document(file)
-            if not spec_format.accepts(document, b"") and (fault := spec_format.fault(document)):
-                raise PackError(file, f"{fault.path or 'the spec'}: {fault.message}")
+            if not spec_format.accepts(document, b""):
+                raise PackError(file, _spec_fault(spec_format, document))
             spec = Spec(document, file, schemas)
             add_spec(catalogue, spec)
             if not spec.is_builtin and (error := next(spec.load_errors(), None)):
@@ -161,3 +161,11 @@ def add_spec(catalogue: dict[str, Spec], spec: Spec) -> None:
     earlier = catalogue.setdefault(spec.name, spec)
     if earlier is not spec:
         raise PackError(spec.file, f"duplicate tool: {spec.name!r} is already defined in {earlier.file}")
+
+
+def _spec_fault(spec_format: Validator, document: Any) -> str:
+    try:
+        fault = spec_format.fault(document)
+    except ValueError:  # the library gives up
+        fault = None
+    return f"{fault.path or 'the spec'}: {fault.message}" if fault else "the spec nests too deep"

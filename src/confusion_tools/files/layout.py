@@ -81,10 +81,10 @@ def _header_index(records: list[Record], wanted: set[str]) -> int:
     if _matches(records[named], wanted) and (named <= first or not _recurs(records, named)):
         return named
     for index, record in enumerate(records[first:], first):
-        if len(record.cells) >= width and 2 * _filled(record) > fullest:
-            is_data = _recurs(records, index) or any(
-                re.fullmatch(NUMBER_PATTERN, cell) for cell in record.cells
-            )
+        is_full = record.cells[-1].strip() or _filled(record) == fullest  # a sheet pads its titles
+        if len(record.cells) >= width and is_full:
+            has_number = any(re.fullmatch(NUMBER_PATTERN, cell) for cell in record.cells)
+            is_data = has_number or _recurs(records, index)
             return first if is_data or _filled(record) <= _filled(records[first]) else index
     return first
 

@@ -45,12 +45,17 @@ class RecordFile(Source):
             self.diagnose()
             raise self.file.fault("its array is never closed. The file may be cut short.")
         sample = f"(FROM {self._reader('read_json_objects')} LIMIT {_SAMPLED_RECORDS})"
-        if self._form == "unstructured" and self._session.row(f"SELECT count(*) FROM {sample}") == (1,):
+        self._add_columns(self._reader("read_json_objects") if self._describes_all else sample)
+        if self.columns and self._form != "unstructured":
+            return
+        (sampled,) = self._session.row(f"SELECT count(*) FROM {sample}")
+        if sampled == 0:
+            raise self.file.fault("it has no records.")
+        if sampled == 1 and self._form == "unstructured":
             raise self.file.fault(
                 'it holds one JSON value; wanted an array of records, such as [{"actual": "a", ...}, ...]. '
                 'In pandas, write it with to_json(orient="records").'
             )
-        self._add_columns(self._reader("read_json_objects") if self._describes_all else sample)
 
     def look_further(self, name: str) -> None:
         # Searching the text first is ten times faster than taking every record apart.
@@ -129,7 +134,7 @@ class RecordFile(Source):
                 raise self.file.fault("its values are nested too deep.") from None
             if isinstance(structure, dict):
                 self._add_keys(structure, ())
-            elif structure != "NULL":
+            elif structure not in ("NULL", "JSON"):  # those of null and {}
                 self.diagnose()
                 raise self.file.fault('it holds values that are not records; wanted {"actual": "a", ...}.')
         self.columns = [".".join(path) for path in self._keys]

@@ -94,7 +94,7 @@ class TextFile:
         from charset_normalizer import from_bytes
 
         # The library's own ranking takes much short UTF-8 for Windows-1252, so the likeliest that fits wins.
-        is_wide = sample.count(0) > len(sample) // 20
+        is_wide = sample.count(0) > 4 + len(sample) // 20
         likeliest = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "utf_16", "cp1252"]
         matches = from_bytes(sample, cp_isolation=likeliest, threshold=inf)
         best = (

@@ -1,9 +1,10 @@
 """An .xlsx sheet, read as the CSV that it is exported to.
 
-The export runs in a child process with capped memory. A workbook of a few kilobytes can claim billions
+The export runs in a child process with capped memory. A workbook of a few kilobytes can claim millions
 of cells, and the library would abort the whole server trying to hold them.
 """
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -50,7 +51,7 @@ def _export(session: Session, file: UserFile, sheet: str | None, target: Path) -
                     session.check()
         finally:
             child.kill()
-    if b"memory" in complaint.lower() or child.returncode < 0:
+    if re.search(rb"(?i)memory|cell limit", complaint) or child.returncode < 0:
         raise ToolError(
             "limit_exceeded",
             f"The sheet needs more than {MAX_EXPORT_MEMORY >> 20} MiB once unpacked. Save it as CSV, or "

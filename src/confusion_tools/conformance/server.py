@@ -2,15 +2,15 @@
 
 import os
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from subprocess import PIPE, Popen, TimeoutExpired
-from threading import Thread
-from typing import IO, Any, TypeVar, cast
+from typing import IO, TypeVar, cast
 
 from confusion_tools.conformance.wording import excerpt
 from confusion_tools.runtime.limits import MAX_BYTES
+from confusion_tools.runtime.threads import in_background
 
 T = TypeVar("T")
 
@@ -39,8 +39,8 @@ class Server:
         self._stdin = cast(IO[bytes], self._process.stdin)
         self._stdout = cast(IO[bytes], self._process.stdout)
         self._stderr_tail = b""
-        self._draining = _in_background(self._drain_stderr)
-        self._sending = _in_background(lambda: None)
+        self._draining = in_background(self._drain_stderr)
+        self._sending = in_background(lambda: None)
 
     def send(self, text: bytes, then_close: bool) -> None:
         """Returns at once, since a server may need its replies read before it reads on."""
@@ -53,7 +53,7 @@ class Server:
                     self._stdin.close()
 
         self._await(self._sending, "the server did not read all of the last request")
-        self._sending = _in_background(write)
+        self._sending = in_background(write)
 
     def receive(self) -> bytes:
         line = self._read_line("no reply (each must be flushed before the server reads on)")
@@ -67,7 +67,7 @@ class Server:
         still_running = "the server did not exit at the end of input"
         if line := self._read_line(still_running):
             raise Breakdown(f"found output after the last reply: {excerpt(line)}")
-        if self._await(_in_background(self._process.wait), still_running) != 0:
+        if self._await(in_background(self._process.wait), still_running) != 0:
             raise Breakdown(f"the server {self._ending()} at the end of input; wanted status 0")
 
     def stop(self) -> None:
@@ -77,10 +77,10 @@ class Server:
         self._process.kill()
         self._process.wait()
         # Closing waits for a read or write in progress, which a runaway child can prolong.
-        wait([_in_background(self._stdin.close), _in_background(self._stdout.close)], _GRACE_SECONDS)
+        wait([in_background(self._stdin.close), in_background(self._stdout.close)], _GRACE_SECONDS)
 
     def _read_line(self, complaint: str) -> bytes:
-        return self._await(_in_background(lambda: self._stdout.readline(MAX_BYTES + len(b"\r\n"))), complaint)
+        return self._await(in_background(lambda: self._stdout.readline(MAX_BYTES + len(b"\r\n"))), complaint)
 
     def _await(self, task: Future[T], complaint: str) -> T:
         try:
@@ -102,17 +102,3 @@ class Server:
         with cast(IO[bytes], self._process.stderr) as stderr:
             while more := os.read(stderr.fileno(), _KEPT_STDERR_BYTES):
                 self._stderr_tail = (self._stderr_tail + more)[-_KEPT_STDERR_BYTES:]
-
-
-def _in_background(work: Callable[[], T]) -> Future[T]:
-    """On a daemon thread. An executor's would keep this process alive while a pipe stays blocked."""
-    task: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            task.set_result(work())
-        except Exception as error:
-            task.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return task

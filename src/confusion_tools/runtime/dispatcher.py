@@ -101,9 +101,9 @@ class Runtime:
             if not spec.is_builtin:
                 _check_output_schema(spec, result)
             return result
-        except ToolError:
+        except (ToolError, KeyboardInterrupt):
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:  # a handler's sys.exit() must not end the server
             import logging
 
             logging.getLogger("confusion_tools").exception("%s failed", tool)

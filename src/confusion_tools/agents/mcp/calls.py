@@ -4,11 +4,11 @@ import asyncio
 from concurrent.futures import Future, wait
 
 from confusion_tools.agents.mcp.exchange import Exchange
-from confusion_tools.agents.mcp.threads import in_background
 from confusion_tools.agents.replies import result_text
 from confusion_tools.runtime.catalogue import Spec
 from confusion_tools.runtime.dispatcher import Runtime
 from confusion_tools.runtime.errors import ToolError
+from confusion_tools.runtime.threads import in_background
 
 # A built-in table tool is done with this much in about a millisecond, so a thread would only slow it.
 _QUICK_BYTES = 4096

@@ -18,8 +18,8 @@ from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
 from confusion_tools.agents.mcp.exchange import Exchange, Refused, current_exchange
-from confusion_tools.agents.mcp.threads import in_background
 from confusion_tools.runtime.limits import MAX_BYTES
+from confusion_tools.runtime.threads import in_background
 
 _ADDRESS = "127.0.0.1"
 _PATH = "/mcp"

@@ -15,9 +15,9 @@ from mcp.server import Server
 from mcp.shared.message import ServerMessageMetadata, SessionMessage
 
 from confusion_tools.agents.mcp.exchange import Exchange, Refused, current_exchange
-from confusion_tools.agents.mcp.threads import in_background
 from confusion_tools.runtime.limits import MAX_BYTES
 from confusion_tools.runtime.lines import read_lines
+from confusion_tools.runtime.threads import in_background
 
 # Reading pauses while more than this is unanswered, so that a flood of requests cannot fill the memory.
 _MAX_BACKLOG_BYTES = 4 * MAX_BYTES

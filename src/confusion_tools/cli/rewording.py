@@ -48,9 +48,9 @@ def in_flags(text: str, names: Collection[str]) -> str:
 
 
 def explain(error: ToolError, given: Json, names: Collection[str]) -> str:
-    message = in_flags(error.message, names)
+    message = re.sub("^This (?=--)", "", in_flags(error.message, names))
     blamed = (error.path or "/path").split("/")[1]
-    if blamed != "path" and "--" not in re.sub(_QUOTED, "", message):
+    if blamed != "path" and flag_of(blamed) not in message:
         message = f"{flag_of(blamed)}: {message}"
     labels = given.get("labels", ())
     if "--labels" in message and len(labels) == 1 and "," in labels[0]:

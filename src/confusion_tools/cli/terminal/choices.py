@@ -24,8 +24,8 @@ def add_choices(
         )
     else:
         page.say(
-            f"No threshold can be relied on. On this data {effect(chosen)}, but its interval reaches past the "
-            "target. Label more samples, or ease the target."
+            f"No threshold can be relied on. On this data {effect(chosen)}, but its interval reaches "
+            "past the target. Label more samples, or ease the target."
         )
     page.section()
     picks = {name: result[name] for name in ("cautious", "chosen") if result[name]}

@@ -53,7 +53,7 @@ def add_matrix(page: Page, report: Json) -> None:
     if signs:
         page.note("Column " + ", and ".join(f"{sign} is {label}" for label, sign in signs.items()) + ".")
     if page.is_coloured:
-        page.note("Blue is correct, orange wrong. A deeper shade is a larger share of the row.")
+        page.note("A deeper shade is a larger share of the row.")
 
 
 def _shade(kind: str, cell: Amount, total: float) -> str:

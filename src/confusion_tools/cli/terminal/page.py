@@ -129,7 +129,9 @@ class Page:
             if band_index:
                 self.section()
             if banner:
-                self._lines.append([(" " * (indent + gap), ""), (banner, "italic")])
+                self._lines.append(
+                    [(" " * min(indent + gap, self.width - len(banner)), ""), (banner, "italic")]
+                )
             rows = [[(label, "" if index else "italic")] for index, label in enumerate(left)]
             for column in band:
                 for row, spans in zip(rows, self._figure_rows(column, gap), strict=True):
@@ -142,7 +144,7 @@ class Page:
 
     def _add_row(self, row: list[Span], start: int, remark: str, style: str) -> None:
         """The row ends at `start`. Its remark wraps beside it, or below if there is no room."""
-        if start + _GAP + max(map(cell_len, remark.split()), default=0) > self.width:
+        if remark.strip() and start + _GAP + max(map(cell_len, remark.split())) > self.width:
             self._lines.append(row)
             row, start = [], 0
         for line in self._wrapped(remark, self.width - start - _GAP) if remark else [""]:

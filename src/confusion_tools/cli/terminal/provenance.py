@@ -56,9 +56,9 @@ def listed(result: Json, name: str, given: Json) -> list[Json]:
     return entries if given.get("detail") == "full" else entries[:_LISTED]
 
 
-def say_rest(page: Page, result: Json, name: str, shown: int) -> None:
+def say_rest(page: Page, result: Json, name: str, shown: int, advice: str = "") -> None:
     if rest := len(result[name]) + omitted(result, name) - shown:
-        page.note(f"… and {rest:,} more")
+        page.note(f"… and {rest:,} more{advice}")
 
 
 def _counts(entries: list[Json]) -> Column:

@@ -133,7 +133,9 @@ def _add_slices(page: Page, report: Json, given: Json) -> None:
     )
     for reason in {entry["accuracy"].get("reason") for entry in slices} - {None}:
         page.note(f"The accuracy of a slice is undefined where {reason}.")
-    say_rest(page, report, "slices", len(slices))
+    say_rest(
+        page, report, "slices", len(slices), "" if given.get("detail") == "full" else ": see --detail full"
+    )
 
 
 def _f1(entry: Json) -> tuple[bool, float]:

@@ -18,10 +18,10 @@ MANY = [{"actual": 1, "predicted": 1}] * 30_000
         ("a.jsonl", LINES.encode("utf-16")),
         ("a.jsonl", LINES.encode("cp1252")),
         ("a.jsonl", json.dumps(RECORDS)),
-        ("a.jsonl.gz", gzip.compress(LINES.encode())),
+        ("a.jsonl.gz", gzip.compress(LINES.encode(), mtime=0)),
         ("a.json", LINES),
         ("a.json", json.dumps(RECORDS, indent=2).encode("utf-8-sig")),
-        ("a.json.gz", gzip.compress(json.dumps(RECORDS).encode())),
+        ("a.json.gz", gzip.compress(json.dumps(RECORDS).encode(), mtime=0)),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -74,6 +74,7 @@ def test_what_is_no_data_file_is_refused(folder):
         ("p*.csv", "a pipe"),
         ("loop.csv", "cannot be read"),
         ("runs", '"results.csv"'),
+        (".", '"runs/"'),
         ("runs/result.csv", 'Did you mean "results.csv"?'),
         ("notes.md", ".parquet"),
         ("x*.csv", "No file"),

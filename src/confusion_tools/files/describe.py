@@ -3,6 +3,7 @@
 from confusion_tools.files.reading import Json, Reading, reader
 from confusion_tools.files.spelling import cleaned, shortened
 from confusion_tools.files.table import Column
+from confusion_tools.runtime.limits import MAX_SAFE_INTEGER
 
 _TOP_VALUES = 10
 # More than fit in a result.
@@ -24,17 +25,21 @@ def read_columns(reading: Reading) -> Json:
         )
     cells = f"""SELECT unnest({list(range(len(names)))}) AS position, unnest([{", ".join(aliases)}]) AS cell
         FROM {rows}"""
+    number = "TRY_CAST(value AS DOUBLE)"
+    is_number = f"coalesce(abs({number}) <= {MAX_SAFE_INTEGER}, false)"
     found = reading.session.rows(
         f"""SELECT position, count(value), sum(n), sum(if(value IS NULL, n, 0)),
-            min(if(value IS NULL, NULL, {{rank: -n, value: {shortened("value")}}}), {_TOP_VALUES})
+            min(if(value IS NULL, NULL, {{rank: -n, value: {shortened("value")}}}), {_TOP_VALUES}),
+            if(bool_and(value IS NULL OR {is_number}), [min({number}), max({number})], NULL)
         FROM (SELECT position, nullif({cleaned("cell")}, '') AS value, count(*) AS n FROM ({cells})
             GROUP BY ALL)
         GROUP BY position"""
     )
     columns = [{"name": name, "distinct": 0, "empty": 0, "top": []} for name in names]
-    for position, distinct, _, empty, top in found:
+    for position, distinct, _, empty, top, span in found:
         values = [{"value": entry["value"], "count": -entry["rank"]} for entry in top or ()]
         columns[position] |= {"distinct": distinct, "empty": empty, "top": values}
+        columns[position] |= {"range": span} if distinct and span else {}
     return {
         "rows": found[0][2] if found else 0,
         "columns": columns,

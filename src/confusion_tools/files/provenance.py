@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from confusion_tools.files.checks import check_samples
+from confusion_tools.files.doubts import doubts
 from confusion_tools.files.reading import Json, Reading
 from confusion_tools.files.samples import Samples
 from confusion_tools.files.spelling import shortened
@@ -38,7 +39,8 @@ def read_samples(reading: Reading, shown: Sequence[Column] = ()) -> tuple[Sample
         f"SELECT {column}_value, {column}_merged_into, samples FROM coded WHERE {column}_merged_into NOTNULL"
         for column in ("actual", *samples.predictions)
     ]
-    provenance: Json = {
+    provenance: Json = {"warnings": warnings} if (warnings := doubts(samples)) else {}
+    provenance |= {
         "accounting": samples.accounting,
         "classesFrom": "labels" if samples.rules.labels else "actual",
         "merged": [{"from": old, "to": new, "count": n} for old, new, n in commonest("merged", merges)],

@@ -8,7 +8,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ _FORMATS = {
     ".xlsx": "xlsx",
 }
 MAX_SHARDS = 1000
+_LISTED_NAMES = 2000
 _URL = re.compile(r"\s*([A-Za-z][\w+.-]+://|file:|\\\\)")
 
 
@@ -104,7 +105,7 @@ def _matches(name: str, pointer: str, start: Path) -> list[str]:
     if ".." in Path(name[name.index("*") :]).parts:
         raise ToolError("forbidden_path", f"In {shown(name)}, .. may not follow a *.", pointer)
     pattern = "*".join(map(glob.escape, name.split("*")))
-    matches = sorted(islice(glob.iglob(pattern, root_dir=start), MAX_SHARDS + 1))  # noqa: PTH207 (skips hidden)
+    matches = sorted(islice(_entries(start, pattern), MAX_SHARDS + 1))
     if len(matches) > MAX_SHARDS:
         raise ToolError("limit_exceeded", f"{shown(name)} matches more than {MAX_SHARDS:,} files.", pointer)
     return matches
@@ -121,14 +122,15 @@ def _user_file(location: Path, name: str, pointer: str) -> UserFile:
     try:
         status = location.stat()
     except FileNotFoundError:
-        nearby = sorted(islice(_data_files(location.parent), 2000))
+        nearby = sorted(islice(_data_files(location.parent), _LISTED_NAMES))
         advice = choices(location.name, nearby, "data files in that folder") if nearby else ""
         raise fault(f"does not exist. {advice}".strip()) from None
     except OSError as error:
         raise fault(f"cannot be read: {error.strerror}.") from None
     if stat.S_ISDIR(status.st_mode):
-        inside = listing(sorted(islice(_data_files(location), 2000)))
-        raise fault(f"is a folder. Name a file, or its shards with *. Its data files are: {inside}.")
+        inside = sorted(islice(chain(_entries(location, "*/"), _data_files(location)), _LISTED_NAMES))
+        names = ", ".join(map(quote, inside))  # last, so that it takes all the room of a message
+        raise fault(f"is a folder. Name a file, or shards with *. It holds {len(inside):,}: {names}")
     if not stat.S_ISREG(status.st_mode):
         raise fault("is a pipe or a device. Save its content to a file first.")
     if not (format_name := _format_of(name)):
@@ -149,7 +151,11 @@ def _format_of(name: str) -> str | None:
 
 
 def _data_files(folder: Path) -> Iterator[str]:
-    return filter(_format_of, glob.iglob("*", root_dir=folder))  # noqa: PTH207 (skips hidden)
+    return filter(_format_of, _entries(folder, "*"))
+
+
+def _entries(folder: Path, pattern: str) -> Iterator[str]:
+    return glob.iglob(pattern, root_dir=folder)  # noqa: PTH207 (unlike Path.glob, it skips hidden names)
 
 
 def _version(status: os.stat_result) -> tuple[int, ...]:

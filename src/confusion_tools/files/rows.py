@@ -3,6 +3,7 @@
 Each row says which files it is in, so that no sample is lost in a join. Without a join, it is in all.
 """
 
+from confusion_tools.files.class_columns import select
 from confusion_tools.files.reading import Reading
 from confusion_tools.files.spelling import cleaned
 from confusion_tools.files.sql import literal
@@ -43,14 +44,14 @@ class Rows:
         self.may_be_blank = not self._ids and self.tables["path"].may_have_blank_rows
         if self._ids:
             # Every name is checked before the first long read.
-            queries = {field: self.tables[field].select(self._columns[field]) for field in fields}
+            queries = {field: select(self.tables[field], self._columns[field]) for field in fields}
             for field, query in queries.items():
                 self._load(field, query)
 
     def sql(self, numbered: bool = False, skip_blank_rows: bool = True, head: int | None = None) -> str:
         """A subquery with the columns, the three flags, `id` if given and, if `numbered`, `row` in `path`."""
         if not self._ids:
-            rows = self.tables["path"].select(self._columns["path"], skip_blank_rows)
+            rows = select(self.tables["path"], self._columns["path"], skip_blank_rows)
             rows = f"(FROM {rows} LIMIT {head})" if head else rows
             row = "row_number() OVER () AS row," if numbered else ""  # it confines the read to one thread
             return f"(SELECT {row} *, true AS in_path, true AS in_truth, true AS in_baseline FROM {rows})"

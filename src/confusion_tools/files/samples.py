@@ -13,7 +13,7 @@ from confusion_tools.files.accounting import Group, account
 from confusion_tools.files.classes import MAX_CLASSES, Classes, too_many_classes
 from confusion_tools.files.coding import Coding
 from confusion_tools.files.label_rules import LabelRules, Spelling
-from confusion_tools.files.numbers import HAS_COMMA, NUMBER_KINDS
+from confusion_tools.files.numbers import HAS_COMMA, NUMBER, NUMBER_KINDS
 from confusion_tools.files.reading import Reading
 from confusion_tools.files.rows import Rows
 from confusion_tools.files.source import NUMBER_CELL
@@ -73,6 +73,7 @@ class Samples:
         measures = f"count(*) AS rows, {samples} AS samples, {amount} AS amount"
         if kind:
             measures += f", bool_or(({kind.fits}) IS NOT true) AS unfit, bool_or({HAS_COMMA}) AS has_comma"
+            measures += f", max({NUMBER}) AS highest"
 
         def group(skip_blank_rows: bool) -> None:
             self.session.run(

@@ -10,8 +10,9 @@ from confusion_tools.handlers.tally import ClassCounts, Tally
 _TOP_CONFUSIONS = 10
 _NO_SAMPLES = "there are no samples"
 _DENOMINATORS = (
-    "Accuracy, recall and specificity count rejected samples in their denominators; precision is over "
-    "predictions of the class. A ratio with a zero denominator is null, and so is a mean of it. "
+    "Accuracy, recall and specificity count rejected samples in their denominators, though fn and tn do "
+    "not; precision is over predictions of the class. A ratio with a zero denominator is null, and so is a "
+    "mean of it. "
 )
 _COUNTS_POLICY = _DENOMINATORS + "Intervals are 95% and assume independent samples."
 _WEIGHTS_POLICY = _DENOMINATORS + "Weights get no intervals, which assume a count of independent samples."

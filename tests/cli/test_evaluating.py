@@ -224,3 +224,10 @@ def test_a_guide_quotes_what_its_commands_print(command, tmp_path, page):
     decimals = re.compile(r"\d+\.\d+")
     if page == "llm-judge.md":
         assert set(decimals.findall(prose)) <= set(decimals.findall(sessions))
+
+
+def test_a_warning_comes_before_the_figures_and_names_the_flag(command):
+    _, out, _ = command(
+        "report", REPOSITORY / "tests/data/small/grouped.csv", "--actual=actual", "--predicted=predicted"
+    )
+    assert out.index("Warning: ") < out.index("--count") < out.index("Accuracy")

@@ -119,13 +119,13 @@ def test_counts_past_64_bits_are_drawn(plot, tmp_path):
 
 
 def test_thresholds_are_marked_on_both_curves(plot):
-    flags = ["--actual", "actual", "--score", "score_8", "--positive", "8", "--min-precision", "0.9"]
+    flags = ["--actual", "actual", "--score", "score_8", "--positive", "8", "--min-precision", "0.8"]
     roc, precision_recall = plot("thresholds", DIGITS, *flags)
     assert marks(roc) == {
-        "chosen: ≥ 0.638": (12 / 1355, 115 / 145),
-        "cautious: ≥ 0.867": (4 / 1355, 96 / 145),
+        "chosen: ≥ 0.279": (33 / 1342, 137 / 158),
+        "cautious: ≥ 0.421": (19 / 1342, 124 / 158),
     }
-    assert marks(precision_recall)["chosen: ≥ 0.638"] == (115 / 145, 115 / 127)
+    assert marks(precision_recall)["chosen: ≥ 0.279"] == (137 / 158, 137 / 170)
     for axes in (roc, precision_recall):
         assert set(marks(axes).values()) <= set(map(tuple, axes.lines[0].get_xydata()))
 

@@ -23,17 +23,21 @@ def doubts(samples: Samples) -> list[str]:
 
 def _class_under_another_name(samples: Samples, column: str) -> Iterator[str]:
     session = samples.session
-    repeated = f"SELECT {column}_value FROM coded WHERE {column}_is_unknown AND rows >= {_ENOUGH_SAMPLES}"
-    for (value,) in session.rows(f"{repeated} ORDER BY rows DESC, 1 LIMIT 1"):
-        unused = session.rows(
-            f"SELECT actual_code FROM coded EXCEPT SELECT {column}_code FROM coded ORDER BY 1"
+    unknown = f"FROM coded WHERE {column}_is_unknown"
+    if not session.rows(f"{unknown} LIMIT 1"):
+        return
+    unused = session.rows(f"SELECT actual_code FROM coded EXCEPT SELECT {column}_code FROM coded ORDER BY 1")
+    if not unused:
+        return
+    value, rows = session.row(
+        f"SELECT {column}_value, sum(rows) {unknown} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 1"
+    )
+    if rows >= _ENOUGH_SAMPLES:
+        labels = listing([samples.classes.labels[code] for (code,) in unused])
+        yield (
+            f"Column {quote(samples.request[column])} never predicts {labels}, but often says "
+            f"{quote(value)}, which is no class. If they mean the same, give rename."
         )
-        if unused:
-            labels = listing([samples.classes.labels[code] for (code,) in unused])
-            yield (
-                f"Column {quote(samples.request[column])} never predicts {labels}, but often says "
-                f"{quote(value)}, which is no class. If they mean the same, give a rename."
-            )
 
 
 def _unused_counts(samples: Samples) -> Iterator[str]:
@@ -41,7 +45,7 @@ def _unused_counts(samples: Samples) -> Iterator[str]:
     if names and samples.session.row("SELECT max(rows) FROM coded") == (1,):
         yield (
             f"Each row was scored as one sample, yet no two rows have the same labels. If column "
-            f"{quote(names[0])} counts samples, call predictions_report with it as count."
+            f"{quote(names[0])} counts samples, a report needs count."
         )
 
 

@@ -2,7 +2,7 @@
 
 from confusion_tools.cli.figures import Json, amount, counted, omitted, p_value, points, ratio, ratio_interval
 from confusion_tools.cli.terminal.page import Column, Page
-from confusion_tools.cli.terminal.provenance import add_provenance
+from confusion_tools.cli.terminal.provenance import add_provenance, open_page
 
 # The complement of the intervals' 95%.
 _LEVEL = 0.05
@@ -13,7 +13,11 @@ def show(comparison: Json, given: Json) -> None:
     model, baseline = f'"{given["predicted"]}"', f'"{given["baseline"]}"'
     if "baselinePath" in given:
         baseline += f" of {given['baselinePath']}"
-    page = Page(f"{given['path']}: {model} against {baseline}, on {counted(comparison['total'], 'sample')}")
+    page = open_page(
+        f"{given['path']}: {model} against {baseline}, on {counted(comparison['total'], 'sample')}",
+        comparison,
+        given,
+    )
     page.section()
     page.say(_verdict(comparison, model, baseline))
     page.section()

@@ -12,7 +12,7 @@ from confusion_tools.cli.figures import (
 )
 from confusion_tools.cli.terminal.choices import add_choices, add_curve
 from confusion_tools.cli.terminal.page import Column, Page, ratio_column
-from confusion_tools.cli.terminal.provenance import add_provenance
+from confusion_tools.cli.terminal.provenance import add_provenance, open_page
 
 _FIGURES = {
     "ece": ("Calibration error", "ECE: the mean gap between confidence and accuracy"),
@@ -23,7 +23,9 @@ _FIGURES = {
 
 def show(result: Json, given: Json) -> None:
     samples = counted(result["total"], "sample")
-    page = Page(f'{given["path"]}: "{given["confidence"]}" in "{given["predicted"]}", on {samples}')
+    page = open_page(
+        f'{given["path"]}: "{given["confidence"]}" in "{given["predicted"]}", on {samples}', result, given
+    )
     page.section()
     outcomes = [(name.title(), amount(result[name]), "") for name in ("correct", "wrong", "rejected")]
     figures = [
@@ -41,9 +43,7 @@ def show(result: Json, given: Json) -> None:
 
     if "maxRisk" in given:
         goal = f"at most {target(given['maxRisk'])} wrong among the accepted answers"
-        add_choices(
-            page, result, goal, effect, ["coverage", "risk"], {"accepted": "accepted", "wrong": "wrong"}
-        )
+        add_choices(page, result, goal, effect, ["coverage", "risk"], {"wrong": "wrong"})
     _add_bins(page, [entry for entry in result["bins"] if entry["count"]])
     add_curve(page, result["curve"], {"coverage": "coverage", "risk": "risk"})
     if "maxRisk" not in given:

@@ -1,6 +1,7 @@
 """What became of every row: how it was read, and whether it was merged, unknown or left unscored."""
 
 from confusion_tools.cli.figures import Json, amount, counted, omitted
+from confusion_tools.cli.rewording import in_flags
 from confusion_tools.cli.terminal.page import Column, Page
 
 _LISTED = 10
@@ -8,6 +9,15 @@ _UNSCORED = {"unlabelled": "with no actual label", "unmatched": "with an id that
 _READINGS = {"readAs": "path", "actualReadAs": "actualPath", "baselineReadAs": "baselinePath"}
 _UNKNOWN_LISTS = {"unknownPredictions": "Predictions", "baselineUnknownPredictions": "Baseline predictions"}
 _DELIMITERS = {"\t": "tabs", ";": "semicolons"}
+
+
+def open_page(title: str, result: Json, given: Json) -> Page:
+    """Warnings come first, since they put every figure in doubt."""
+    page = Page(title)
+    for warning in result.get("warnings", ()):
+        page.section()
+        page.say(f"Warning: {in_flags(warning, [*given, 'rename', 'count'])}", "yellow")
+    return page
 
 
 def add_provenance(page: Page, result: Json, given: Json) -> None:

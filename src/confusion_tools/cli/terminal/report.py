@@ -14,7 +14,7 @@ from confusion_tools.cli.figures import (
 from confusion_tools.cli.terminal import MAX_TABLE_LABELS
 from confusion_tools.cli.terminal.matrix import add_matrix
 from confusion_tools.cli.terminal.page import Column, Page, ratio_column
-from confusion_tools.cli.terminal.provenance import add_provenance, listed, say_rest
+from confusion_tools.cli.terminal.provenance import add_provenance, listed, open_page, say_rest
 from confusion_tools.runtime.limits import MAX_LIST_ITEMS
 
 _RATIOS = {"precision": "precision", "recall": "recall", "f1": "F1"}
@@ -27,7 +27,7 @@ def show(report: Json, given: Json) -> None:
     size = (
         f"a weight of {amount(report['total'])}" if "weight" in given else counted(report["total"], "sample")
     )
-    page = Page(f"{given['path']}: {size} in {classes}")
+    page = open_page(f"{given['path']}: {size} in {classes}", report, given)
     page.section()
     page.facts(_main_figures(report))
     page.section()

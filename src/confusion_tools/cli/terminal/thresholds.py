@@ -2,15 +2,18 @@
 
 from confusion_tools.cli.figures import Json, amount, coefficient, counted, ratio_value, target, threshold
 from confusion_tools.cli.terminal.choices import add_choices, add_curve
-from confusion_tools.cli.terminal.page import Page
-from confusion_tools.cli.terminal.provenance import add_provenance
+from confusion_tools.cli.terminal.provenance import add_provenance, open_page
 
 _TARGETS = {"minPrecision": "precision", "minRecall": "recall"}
 
 
 def show(result: Json, given: Json) -> None:
     samples = counted(result["total"], "sample")
-    page = Page(f'{given["path"]}: "{given["score"]}" as a score for "{result["positive"]}", on {samples}')
+    page = open_page(
+        f'{given["path"]}: "{given["score"]}" as a score for "{result["positive"]}", on {samples}',
+        result,
+        given,
+    )
     page.section()
     area, precision = result["rocAuc"], result["averagePrecision"]
     meaning = "0.5 is chance, 1 is perfect"

@@ -18,7 +18,8 @@ from confusion_tools.runtime.errors import ToolError, quote
 from confusion_tools.runtime.limits import MAX_LIST_ITEMS
 from confusion_tools.runtime.ordering import sorted_labels
 
-_SCORE_SUM_TOLERANCE = 1e-8
+# The margin is for binary rounding: three scores of 0.33333333 miss 1 by just 1e-8 as they were written.
+_SCORE_SUM_TOLERANCE = 1e-8 + 1e-15
 
 
 def from_labels(samples: Json) -> Json:

@@ -4,7 +4,7 @@ A message says what was found and what is wanted, so that a model can repair the
 """
 
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import pairwise
 from typing import Any, Literal, get_args
 
 import orjson
@@ -26,6 +26,10 @@ MAX_MESSAGE_LENGTH = 500
 # Several values must fit in one message and leave room for the advice at its end.
 _MAX_QUOTED_LENGTH = 48
 _MAX_LISTING_LENGTH = 130
+# A suggested name is of use only if it can be copied whole.
+_MAX_GUESS_LENGTH = 160
+# difflib is quadratic in length and a refusal has to be quick, so it sees only the likeliest names.
+_MAX_COMPARED_NAMES = 30
 
 
 class ToolError(Exception):
@@ -66,14 +70,14 @@ def clip(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def quote(value: object) -> str:
+def quote(value: object, length: int = _MAX_QUOTED_LENGTH) -> str:
     """A value as a message shows it: short, and with control characters escaped."""
     if isinstance(value, list):
         return f"a list of {len(value):,}"
     if isinstance(value, dict):
         return "an object"
     if isinstance(value, str):
-        value = _writable(clip(value, _MAX_QUOTED_LENGTH))
+        value = _writable(clip(value, length))
     return orjson.dumps(value).decode()
 
 
@@ -89,13 +93,25 @@ def listing(values: Collection[object]) -> str:
 
 def choices(wrong: str, names: Collection[str], kind: str) -> str:
     """The sentences that follow an unknown name: the nearest one, if any is near, and the valid ones."""
+    nearest = _nearest(wrong, names)
+    guess = "" if nearest is None else f"Did you mean {quote(nearest, _MAX_GUESS_LENGTH)}? "
+    return f"{guess}The {kind} are: {listing(names)}."
+
+
+def _nearest(wrong: str, names: Collection[str]) -> str | None:
     from difflib import get_close_matches
 
-    # Matching is quadratic in length, and a refusal has to be quick.
-    folded = {name[:_MAX_QUOTED_LENGTH].casefold(): name for name in islice(names, 2000)}
-    nearest = get_close_matches(wrong[:_MAX_QUOTED_LENGTH].casefold(), folded, n=1)
-    guess = f"Did you mean {quote(folded[nearest[0]])}? " if nearest else ""
-    return f"{guess}The {kind} are: {listing(names)}."
+    def fold(name: str) -> str:
+        return name[:_MAX_GUESS_LENGTH].strip().casefold()
+
+    def unlikeness(name: str) -> float:
+        pairs = set(pairwise(f" {name} "))
+        return len(pairs ^ wrong_pairs) / len(pairs | wrong_pairs)
+
+    folded = {fold(name): name for name in names}
+    wrong_pairs = set(pairwise(f" {fold(wrong)} "))
+    matches = get_close_matches(fold(wrong), sorted(folded, key=unlikeness)[:_MAX_COMPARED_NAMES], n=1)
+    return folded[matches[0]] if matches else None
 
 
 def _writable(text: str) -> str:

@@ -1,6 +1,8 @@
 """Turns the validator's first complaint into an error that a model can repair the call from."""
 
 from functools import reduce
+from itertools import chain
+from operator import getitem
 from typing import Any
 
 import orjson
@@ -21,13 +23,15 @@ _NUMBER_BOUNDS = {
 }
 
 
-def explain(error: ValidationError, root_schema: Schema, root_value: Any) -> ToolError:
+def explain(error: ValidationError, root_schema: Any, root_value: Any) -> ToolError:
     steps = list(error.instance_path)
     *to_schema, keyword = error.schema_path
-    schema: Any = reduce(_step_into, to_schema, root_schema)
-    value = reduce(_step_into, steps, root_value)
+    schema = reduce(getitem, to_schema, root_schema)
+    value = reduce(getitem, steps, root_value)
 
-    if keyword in ("required", "additionalProperties"):
+    if inner := _fault_in_the_form_meant(error):
+        return explain(inner, root_schema, root_value)
+    if keyword in ("required", "dependentRequired", "additionalProperties"):
         return _field_fault(schema, value, steps)
     if keyword == "maxItems":
         message = f"Found {len(value):,} entries; the limit is {schema[keyword]:,}.{_advice(schema)}"
@@ -36,7 +40,7 @@ def explain(error: ValidationError, root_schema: Schema, root_value: Any) -> Too
         length, unit = len(value), "characters"
         if keyword == "x-maxUtf16Length":
             length, unit = utf16_length(value), "UTF-16 code units (an emoji takes two)"
-        message = f"Found {length:,} {unit}; the limit is {schema.get(keyword, MAX_STRING_UNITS):,}."
+        message = f"Found {length:,} {unit}; the limit is {schema[keyword]:,}."
         return ToolError("limit_exceeded", message, pointer(steps))
     if keyword == "uniqueItems":
         first, second = _first_repeat(value)
@@ -47,12 +51,26 @@ def explain(error: ValidationError, root_schema: Schema, root_value: Any) -> Too
         message = f"{quote(value)} is not allowed. {choices(value, allowed, 'allowed values')}"
     else:
         message = f"Found {quote(value)}; wanted {_wanted(schema, keyword, value)}."
+        if value is None and _is_optional_field(root_schema, to_schema):
+            message += " To give no value, leave the field out."
     return ToolError("invalid_input", message + _advice(schema), pointer(steps))
 
 
-def _step_into(container: Any, step: str | int) -> Any:
-    # The library gives a key that is all digits as an int.
-    return container[str(step) if isinstance(container, dict) else int(step)]
+def _fault_in_the_form_meant(error: ValidationError) -> ValidationError | None:
+    """Where just one form of an `anyOf` or `oneOf` has the value's type, that is the one to repair."""
+    forms: list[list[ValidationError]] = getattr(error.kind, "context", [])
+    meant = [
+        faults[0]
+        for faults in forms
+        if faults and not any(fault.schema_path[len(error.schema_path) + 1 :] == ["type"] for fault in faults)
+    ]
+    return meant[0] if len(meant) == 1 and all(forms) else None
+
+
+def _is_optional_field(root_schema: Any, to_field: list[str | int]) -> bool:
+    if to_field[-2:-1] != ["properties"]:
+        return False
+    return to_field[-1] not in reduce(getitem, to_field[:-2], root_schema).get("required", ())
 
 
 def _field_fault(schema: Schema, value: dict[str, Any], steps: list[str | int]) -> ToolError:
@@ -65,7 +83,9 @@ def _field_fault(schema: Schema, value: dict[str, Any], steps: list[str | int]) 
                 advice = choices(name, unused, "fields not yet given") if unused else "Leave it out."
                 place = steps if len(name) > MAX_STRING_UNITS else [*steps, name]
                 return ToolError("invalid_input", f"Unknown field {quote(name)}. {advice}", pointer(place))
-    name, *others = (name for name in schema["required"] if name not in value)
+    dependents = (schema.get("dependentRequired", {}).get(given, ()) for given in value)
+    required = dict.fromkeys(chain(schema.get("required", ()), *dependents))
+    name, *others = (name for name in required if name not in value)
     also = f" Also missing: {listing(others)}." if others else ""
     field = fields.get(name, {})
     allowed = f" Give one of {listing(field['enum'])}." if "enum" in field else ""
@@ -74,13 +94,15 @@ def _field_fault(schema: Schema, value: dict[str, Any], steps: list[str | int]) 
 
 
 def _wanted(schema: Any, keyword: str | int, value: Any) -> str:
-    rule = _step_into(schema, keyword)
+    rule = schema[keyword]
+    if keyword == "type" and "enum" in schema:
+        return _wanted(schema, "enum", value)
     if keyword == "type":
         types = [rule] if isinstance(rule, str) else rule
         wanted = " or ".join(_TYPE_NAMES.get(name, f"a {name}") for name in types)
         if "string" in types and isinstance(value, int | float):
             return f"{wanted}, such as {quote(quote(value))}"
-        return wanted if value is not None else f"{wanted} (an optional field is left out, not null)"
+        return wanted
     if keyword == "enum":
         return f"one of {listing(rule)}"
     if keyword in ("anyOf", "oneOf") and "description" in schema:
@@ -92,7 +114,8 @@ def _wanted(schema: Any, keyword: str | int, value: Any) -> str:
     if keyword in _NUMBER_BOUNDS:
         return f"a number that is {_NUMBER_BOUNDS[str(keyword)]} {rule}"
     if keyword in ("minItems", "minLength"):
-        return f"at least {rule} {'entry' if keyword == 'minItems' else 'character'}(s)"
+        one, several = ("entry", "entries") if keyword == "minItems" else ("character", "characters")
+        return f"at least {rule} {one if rule == 1 else several}"
     return f"a value that meets {keyword} {clip(orjson.dumps(rule).decode(), 200)}"
 
 

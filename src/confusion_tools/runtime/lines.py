@@ -10,9 +10,8 @@ import orjson
 
 from confusion_tools.runtime.dispatcher import Runtime
 from confusion_tools.runtime.errors import ToolError
-from confusion_tools.runtime.limits import MAX_BYTES, MAX_NODES
-from confusion_tools.runtime.output import check_reply_size
-from confusion_tools.runtime.parsing import TooManyNodes, check_nesting, parse, peek_id
+from confusion_tools.runtime.limits import MAX_BYTES
+from confusion_tools.runtime.parsing import TooManyNodes, check_nesting, check_size, parse, peek_id
 from confusion_tools.runtime.schemas import SchemaFolder
 from confusion_tools.runtime.validation import Validator
 
@@ -38,10 +37,11 @@ def read_lines(source: io.RawIOBase, before_waiting: Callable[[], None] = lambda
     longest = MAX_BYTES + len(b"\r\n") + 1
     while line := readline(longest):
         if len(line) == longest:
-            tail = b""
+            tail, blank = b"", line.isspace()
             while not (tail or line).endswith(b"\n") and (more := readline(_BUFFER_BYTES)):
-                tail = (tail + more)[-_KEPT_TAIL_BYTES:]
-            yield line + tail
+                tail, blank = (tail + more)[-_KEPT_TAIL_BYTES:], blank and more.isspace()
+            if not blank:
+                yield line + tail
         elif not line.isspace() and not (line[0] == BOM_UTF8[0] and line.rstrip() == BOM_UTF8):
             yield line.rstrip(b"\r\n")
 
@@ -57,13 +57,15 @@ def _answer(runtime: Runtime, request_format: Validator, line: bytes) -> bytes:
                 raise _not_a_request(fault)
         request_id = request.get("id")
         if type(request_id) is float:  # 1.0 is an integer to JSON Schema
-            request_id = int(request_id)
+            request_id = _usable_id(request_id)
         result = runtime.dispatch(request["tool"], request["input"], line, 1)
         reply = b'{"id":%b,"result":%b}\n' % (orjson.dumps(request_id), result)
-        if len(reply) > MAX_NODES:
-            check_reply_size(reply[:-1])
+        if len(reply) > MAX_BYTES:  # a long id can tip it over
+            check_size(reply[:-1], "reply")
         return reply
     except ToolError as error:
+        # A frame that names its own error is a cycle, which would keep the request until a collection.
+        error.__traceback__ = None
         if isinstance(error, TooManyNodes):
             request_id = _usable_id(peek_id(line))
         return orjson.dumps({"id": request_id, "error": error.to_json()}, option=orjson.OPT_APPEND_NEWLINE)
@@ -78,7 +80,9 @@ def _not_a_request(fault: ToolError) -> ToolError:
 
 
 def _usable_id(candidate: Any) -> Any:
-    return None if _validator("id").fault(candidate) else candidate
+    if isinstance(candidate, list | dict) or _validator("id").fault(candidate):
+        return None
+    return int(candidate) if isinstance(candidate, float) else candidate
 
 
 @cache

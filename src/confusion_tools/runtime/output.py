@@ -25,18 +25,24 @@ _RESULT_NESTING = MAX_NESTING - 1
 
 
 def encode_result(result: Any) -> bytes:
-    if _is_plainly_safe(result, _RESULT_NESTING):
-        text = orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY)
-        if _MINUS in text and _NEGATIVE_ZERO.search(text):
-            text = orjson.dumps(_made_safe(result, ()))
-    else:
-        text = orjson.dumps(_made_safe(result, ()))
+    text = _encode_quickly(result) or orjson.dumps(_made_safe(result, ()))
     if len(text) > MAX_NODES:
-        check_reply_size(b'{"id":null,"result":%b}' % text)
+        _check_reply(b'{"id":0,"result":%b}' % text)
     return text
 
 
-def check_reply_size(reply: bytes) -> None:
+def _encode_quickly(result: Any) -> bytes | None:
+    """None wherever `_made_safe` may have something to change or to refuse."""
+    if not _is_plainly_safe(result, _RESULT_NESTING):
+        return None
+    try:
+        text = orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError:  # a norm takes more kinds of number and of row than orjson does
+        return None
+    return None if _MINUS in text and _NEGATIVE_ZERO.search(text) else text
+
+
+def _check_reply(reply: bytes) -> None:
     check_size(reply, "reply")
     if has_too_many_nodes(reply):
         message = f"The reply would hold more than {MAX_NODES:,} values. Ask for less at once."
@@ -58,7 +64,7 @@ def _is_plainly_safe(value: Any, levels_left: int) -> bool:
                 return sum(starmap(hypot, value)) < _SURELY_SAFE
             if value and type(value[0]) not in (dict, str):
                 return hypot(*filter(None, value)) < _SURELY_SAFE
-        except (TypeError, OverflowError):
+        except (TypeError, ValueError, OverflowError):
             pass
     else:
         is_float_array = kind.__name__ == "ndarray" and value.dtype == float and value.flags.c_contiguous

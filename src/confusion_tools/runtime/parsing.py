@@ -44,7 +44,7 @@ def check_size(text: bytes, what: str) -> None:
     if len(text) > MAX_BYTES:
         raise ToolError(
             "limit_exceeded",
-            f"The {what} is larger than {MAX_BYTES >> 20} MiB ({MAX_BYTES:,} bytes). Ask for less at once.",
+            f"The {what} is larger than {MAX_BYTES >> 20} MiB ({MAX_BYTES:,} bytes). Split the work.",
         )
 
 
@@ -110,7 +110,7 @@ def _unreadable(text: bytes, error: orjson.JSONDecodeError) -> ToolError:
         message = f"Byte 0x{text[undecodable.start]:02X} at offset {start} is not UTF-8. Send UTF-8 text."
         return ToolError("invalid_json", message, span=(start, start + 1))
     position = min(error.pos, len(document))
-    token = re.match(r"(?s)\\u\w{4}|[\w.+-]+|.?", document[position : position + 64])
+    token = re.compile(r"(?s)\\u\w{4}|[\w.+-]+|.?").match(document, position)
     found = token[0] if token else ""
     start = utf16_length(document[:position])
     return ToolError(

@@ -1,6 +1,8 @@
 """From a Python caller's value to JSON text, so that it takes the same way as any other input."""
 
-from math import isfinite
+from contextlib import suppress
+from operator import methodcaller
+from sys import float_info
 from typing import Any
 
 import orjson
@@ -10,12 +12,14 @@ from confusion_tools.runtime.limits import MAX_NESTING
 from confusion_tools.runtime.parsing import too_deep
 
 # Dates and dataclasses are refused, not turned into text or objects that the caller never wrote.
-_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS
+_OPTIONS = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS
+# Not orjson's own NumPy support, which writes a float32 with fewer digits than its value has.
+_FROM_NUMPY = methodcaller("tolist")
 
 
 def to_json_text(value: object) -> bytes:
     try:
-        text = orjson.dumps(value, option=_OPTIONS)
+        text = orjson.dumps(value, _FROM_NUMPY, _OPTIONS)
         if b"null" not in text:  # orjson writes NaN as null
             return text
     except orjson.JSONEncodeError:
@@ -37,10 +41,13 @@ def _plain(value: Any, steps: tuple[str | int, ...]) -> Any:
         return value
     if isinstance(value, int | float):
         # As on the wire, an integer past 64 bits is read as a float.
-        if (isinstance(value, int) and value.bit_length() > 1023) or not isfinite(value):
+        if not abs(value) <= float_info.max:
             found = value if isinstance(value, float) else "an integer too large for a double"
             raise ToolError("invalid_input", f"Found {found}; a number must be finite.", pointer(steps))
         return float(value)
+    if not isinstance(value, str):
+        with suppress(orjson.JSONEncodeError):  # the quick way takes an Enum or a UUID, so this one must
+            return orjson.Fragment(orjson.dumps(value, option=_OPTIONS))
     return _text(value, steps)
 
 

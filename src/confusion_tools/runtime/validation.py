@@ -1,6 +1,7 @@
 """Validates values against a schema with jsonschema-rs, with strings measured in UTF-16 code units."""
 
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from jsonschema_rs import Draft202012Validator, ValidationError
@@ -17,17 +18,21 @@ _BACKSLASH = ord("\\")
 
 class Validator:
     def __init__(self, schema: Schema) -> None:
-        self._schema = schema
+        self._schema = _with_both_bounds(schema)
         self._shortest_bound = min(inner.get(_UNITS, MAX_STRING_UNITS) for inner in walk(schema))
-        self._is_valid = Draft202012Validator(schema, offline=True).is_valid
+        self._is_valid = Draft202012Validator(self._schema, offline=True).is_valid
 
     def accepts(self, value: Any, text: bytes) -> bool:
         """`text` is JSON that the value was read from. It shows whether counting code units can matter."""
-        if len(text) > self._shortest_bound and _may_hold_surrogate_pairs(text):
-            return self._exact.is_valid(value)
-        return self._is_valid(value)
+        try:
+            if len(text) > self._shortest_bound and _may_hold_surrogate_pairs(text):
+                return self._exact.is_valid(value)
+            return self._is_valid(value)
+        except ValueError:  # the library gives up far past the nesting limit
+            return False
 
     def fault(self, value: Any) -> ToolError | None:
+        """The first fault, if any, of a value that is within the nesting limit."""
         try:
             self._exact.validate(value)
         except ValidationError as error:
@@ -39,7 +44,7 @@ class Validator:
         """Slower, since it calls back into Python for each string."""
         # The mask keeps a huge value out of the library's message, which is not used.
         return Draft202012Validator(
-            _with_unit_bounds(self._schema), offline=True, keywords={_UNITS: _Utf16Bound}, mask="the value"
+            self._schema, offline=True, keywords={_UNITS: _Utf16Bound}, mask="the value"
         )
 
 
@@ -52,10 +57,14 @@ class _Utf16Bound:
             raise ValueError("too long")
 
 
-def _with_unit_bounds(schema: Schema) -> Schema:
-    """A string that declares only `maxLength` is still held to the limit on every string."""
-    default = {_UNITS: MAX_STRING_UNITS} if "maxLength" in schema else {}
-    return default | map_subschemas(schema, _with_unit_bounds)
+def _with_both_bounds(schema: Schema) -> Schema:
+    """Gives a bounded string both keywords, so that `maxLength` alone is exact without surrogate pairs."""
+    schema = map_subschemas(schema, _with_both_bounds)
+    if _UNITS in schema:
+        schema["maxLength"] = min(schema.get("maxLength", inf), schema[_UNITS])
+    elif schema.get("maxLength", inf) <= MAX_STRING_UNITS:  # only a result's may be longer
+        schema[_UNITS] = MAX_STRING_UNITS
+    return schema
 
 
 def _may_hold_surrogate_pairs(text: bytes) -> bool:

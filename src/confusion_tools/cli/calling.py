@@ -1,8 +1,7 @@
 """`serve` and `call`."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from io import BufferedReader, FileIO
 
 import orjson
 
@@ -30,10 +29,10 @@ def configure_call(parser: ArgumentParser) -> None:
 
 
 def run_call(options: Namespace) -> int:
-    with claim_stdout() as replies:
+    with _open_input(options.file) as source, claim_stdout() as replies:
         runtime = runtime_from(options, default_roots=["."])
         try:
-            result = runtime.call_json(options.tool, _read_input(options.file))
+            result = runtime.call_json(options.tool, _read_input(source))
         except ToolError as error:
             replies.write(orjson.dumps({"error": error.to_json()}, option=orjson.OPT_APPEND_NEWLINE))
             return 1
@@ -41,12 +40,15 @@ def run_call(options: Namespace) -> int:
     return 0
 
 
-def _read_input(file: str) -> bytes:
-    """Reads just enough to know that an input is too large. As in `serve`, a last line end does not count."""
-    longest = MAX_BYTES + len(b"\r\n") + 1
+def _open_input(file: str) -> BufferedReader:
     try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-            text = source.read(longest)
+        return BufferedReader(claim_stdin() if file == "-" else FileIO(file))
     except OSError as error:
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
+
+
+def _read_input(source: BufferedReader) -> bytes:
+    """Reads just enough to know that an input is too large. As in `serve`, a last line end does not count."""
+    longest = MAX_BYTES + len(b"\r\n") + 1
+    text = source.read(longest)
     return text if len(text) == longest else text.rstrip(b"\r\n")

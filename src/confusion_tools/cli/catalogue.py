@@ -24,8 +24,8 @@ def run_list(options: Namespace) -> int:
         print_json([{field: spec.document[field] for field in fields} for spec in tools])
     else:
         for spec in tools:
-            print(spec.name)
-            print(fill(spec.when_to_use, 80, initial_indent="    ", subsequent_indent="    "))
+            _print_text(spec.name)
+            _print_text(fill(spec.when_to_use, 80, initial_indent="    ", subsequent_indent="    "))
     return 0
 
 
@@ -42,8 +42,13 @@ def run_describe(options: Namespace) -> int:
     if options.json:
         print_json(spec.document | {"inputSchema": spec.input_schema, "outputSchema": spec.output_schema})
     else:
-        print(manual_page(spec))
+        _print_text(manual_page(spec))
     return 0
+
+
+def _print_text(text: str) -> None:
+    """In UTF-8 like all other output, since the locale's encoding may lack a sign such as ÷."""
+    sys.stdout.buffer.write(f"{text}\n".encode())
 
 
 def print_json(value: Any) -> None:

@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from confusion_tools.runtime.catalogue import Spec
-from confusion_tools.runtime.schemas import Schema
+from confusion_tools.runtime.schemas import Schema, walk
 
 _WIDTH = 80
 
@@ -20,7 +20,8 @@ def manual_page(spec: Spec) -> str:
     sections = {
         "When to use": _paragraph(spec.when_to_use),
         "Input": "\n".join(_fields(spec.input_schema)),
-        "Result": "\n".join(_fields(result)),
+        "Result": "\n".join(_fields(result)) or _type_name(result),
+        "Types": _bullets(_named_types(spec)),
         "Method": _bullets(document.get("method", ())),
         "Nulls": _paragraph(document.get("nulls", "")),
         "What it does not claim": _bullets(document.get("limitations", ())),
@@ -32,34 +33,54 @@ def manual_page(spec: Spec) -> str:
     return "\n\n".join([f"## {spec.name}", _paragraph(f"{spec.title}. {document['description']}"), *body])
 
 
-def _fields(schema: Schema, indent: str = "") -> Iterator[str]:
-    for name, field in schema.get("properties", {}).items():
+def _fields(schema: Any, indent: str = "") -> Iterator[str]:
+    for name, field in _keywords(schema).get("properties", {}).items():
         optional = "" if name in schema.get("required", ()) else ", optional"
-        text = f"`{name}` ({_type_name(field)}{optional}) {field.get('description', '')}"
+        text = f"`{name}` ({_type_name(field)}{optional}) {_keywords(field).get('description', '')}"
         yield _paragraph(text, f"{indent}- ", f"{indent}  ")
-        inner = _without_null(field)
-        inner = inner.get("items", inner)
-        # A titled schema, such as a ratio, is a type with a name, explained once.
-        if isinstance(inner, dict) and "title" not in inner:
+        inner = _without_null(_keywords(field))
+        inner = _keywords(inner.get("items", inner))
+        if "title" not in inner:
             yield from _fields(inner, indent + "  ")
 
 
+def _named_types(spec: Spec) -> list[str]:
+    """A titled schema, such as a ratio, goes by its name in the fields and is spelt out once."""
+    shapes = {}
+    for root in (spec.input_schema, spec.output_schema):
+        for schema in walk(root):
+            if "title" in schema and schema is not root:
+                required = schema.get("required", ())
+                fields = [name if name in required else f"{name}?" for name in schema.get("properties", ())]
+                untitled = {keyword: rule for keyword, rule in schema.items() if keyword != "title"}
+                shapes[schema["title"]] = f"`{{{', '.join(fields)}}}`" if fields else _type_name(untitled)
+    return [f"{title}: {shape}" for title, shape in sorted(shapes.items())]
+
+
+def _keywords(schema: Any) -> Schema:
+    """`true` and `false` are schemas too."""
+    return schema if isinstance(schema, dict) else {}
+
+
 def _without_null(schema: Schema) -> Schema:
-    return next((option for option in schema.get("anyOf", ()) if option.get("type") != "null"), schema)
+    options = map(_keywords, schema.get("anyOf", ()))
+    return next((option for option in options if option.get("type") != "null"), schema)
 
 
 def _type_name(schema: Any) -> str:
-    if not isinstance(schema, dict):
-        return "any"
+    schema = _keywords(schema)
     if "title" in schema:
         return str(schema["title"])
     if "enum" in schema:
         return " or ".join(map(json.dumps, schema["enum"]))
-    if "anyOf" in schema:
-        return " or ".join(map(_type_name, schema["anyOf"]))
+    if "const" in schema:
+        return json.dumps(schema["const"])
+    if "type" not in schema and (options := schema.get("anyOf") or schema.get("oneOf")):
+        return " or ".join(dict.fromkeys(map(_type_name, options)))
     kind = schema.get("type", "any")
     if kind == "array":
-        return f"list of {_type_name(schema.get('items'))}"
+        entry = _type_name(schema.get("items"))
+        return f"list of ({entry})" if " or " in entry and not entry.endswith(")") else f"list of {entry}"
     return kind if isinstance(kind, str) else " or ".join(kind)
 
 

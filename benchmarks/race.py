@@ -35,7 +35,7 @@ class BenchmarkError(Exception):
 
 
 def race(contenders: Mapping[str, Contender], rounds: int, once: Collection[str] = ()) -> dict[str, Run]:
-    """Each one's median time and highest peak. The first one's answer must contain every other answer."""
+    """The summary of each one's runs. The first one's answer must contain every other answer."""
     runs: dict[str, list[Run]] = {name: [] for name in contenders}
     names = list(contenders)
     for turn in range(rounds):
@@ -45,14 +45,13 @@ def race(contenders: Mapping[str, Contender], rounds: int, once: Collection[str]
             runs[name].append(run := contenders[name]())
             if not contains(runs[names[0]][0].answer, run.answer):
                 raise BenchmarkError(f"{name} disagrees with {names[0]}: {run.answer!r:.500}")
-    return {
-        name: Run(
-            median(run.seconds for run in own),
-            own[0].answer,
-            max((run.megabytes for run in own if run.megabytes), default=None),
-        )
-        for name, own in runs.items()
-    }
+    return {name: summary(own) for name, own in runs.items()}
+
+
+def summary(runs: list[Run]) -> Run:
+    """The median time and the highest peak."""
+    peak = max((run.megabytes for run in runs if run.megabytes), default=None)
+    return Run(median(run.seconds for run in runs), runs[0].answer, peak)
 
 
 def contains(whole: Any, part: Any) -> bool:

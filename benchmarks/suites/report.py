@@ -35,7 +35,7 @@ def run(board: Scoreboard, effort: Effort) -> str:
             large,
             "20 classes, Parquet",
             {"suffix": "parquet"},
-            {SKLEARN: "it takes about a minute"} | no_reader,
+            {SKLEARN: "it takes a minute or more"} | no_reader,
         ),
         (large, "10,000 classes, CSV", {"classes": 10_000}, _without_pandas("its dense table has 10⁸ cells")),
         (
@@ -60,7 +60,7 @@ def run(board: Scoreboard, effort: Effort) -> str:
 def run_huge(board: Scoreboard) -> str:
     every = contenders(predictions(_HUGE))
     runs = race({name: every[name] for name in (OURS, DUCKDB)}, 1)
-    skipped = _without_pandas("it needs about 10 GB") | {POLARS: "it maps the whole file into memory"}
+    skipped = _without_pandas("it needs gigabytes") | {POLARS: "it needs gigabytes"}
     board.add(f"{_HUGE:,} rows, 20 classes, CSV", runs, [], _MEGABYTES, skipped)
     return board.take_table()
 

@@ -14,7 +14,7 @@ from benchmarks import datasets
 from benchmarks.inputs import samples_input, scores_input, table_input
 from benchmarks.markdown import duration, figure, memory, table
 from benchmarks.processes import Json, LineServer, McpServer, ours, whole_process
-from benchmarks.race import QUICK, BenchmarkError, Effort, Run, race, repeated, timed
+from benchmarks.race import QUICK, BenchmarkError, Contender, Effort, Run, race, repeated, summary, timed
 from benchmarks.scoreboard import Scoreboard
 from confusion_tools import Runtime, ToolError
 
@@ -99,22 +99,16 @@ def run(board: Scoreboard, effort: Effort) -> str:
             "MCP": mcp.one_at_a_time,
         }
 
-        def at_size(job: Job, size: int) -> dict[str, Run]:
-            input = job.input(size)
-            contenders = {
-                name: repeated(partial(calls, job.tool, input), brief) for name, calls in lasting.items()
+        def contenders(tool: str, input: Json) -> dict[str, Contender]:
+            call = partial(whole_process, ours("call", tool, "--root", root), orjson.dumps(input))
+            return {name: repeated(partial(calls, tool, input), brief) for name, calls in lasting.items()} | {
+                "`call`": call
             }
-            contenders["`call`"] = partial(
-                whole_process, ours("call", job.tool, "--root", root), orjson.dumps(input)
-            )
-            runs = race(contenders, effort.slow_rounds)
-            if (answer := runs["Python"].answer).get("error", {}).get("code") != job.error:
-                raise BenchmarkError(f"{job.tool} gave {answer!r:.500}")
-            return runs
 
         for job in JOBS:
             sizes = job.sizes.quick if effort is QUICK else job.sizes.full
-            rows += _rows(board, job, sizes, [at_size(job, size) for size in sizes])
+            by_size = [contenders(job.tool, job.input(size)) for size in sizes]
+            rows += _rows(board, job, sizes, _race_sizes(job, by_size, effort.slow_rounds))
     return table(["Job", "Through", "Small", "Large", "Ten times", "Growth", "Peak memory", "Target"], rows)
 
 
@@ -126,6 +120,18 @@ def in_python(runtime: Runtime, tool: str, input: Json, count: int) -> Run:
             return {"error": error.to_json()}
 
     return Run(*timed(call, count))
+
+
+def _race_sizes(job: Job, by_size: list[dict[str, Contender]], rounds: int) -> list[dict[str, Run]]:
+    """The sizes take turns too, or a busy moment would pass for growth."""
+    runs = [{interface: [] for interface in contenders} for contenders in by_size]
+    for _ in range(rounds):
+        for contenders, own in zip(by_size, runs, strict=True):
+            for interface, run in race(contenders, 1).items():
+                if run.answer.get("error", {}).get("code") != job.error:
+                    raise BenchmarkError(f"{job.tool} gave {run.answer!r:.500}")
+                own[interface].append(run)
+    return [{interface: summary(turns) for interface, turns in own.items()} for own in runs]
 
 
 def _rows(

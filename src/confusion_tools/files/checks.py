@@ -1,7 +1,7 @@
 """Refuses samples that would give a wrong result: the wrong column, a repeated header, unfit numbers."""
 
 from confusion_tools.files.classes import REJECTED
-from confusion_tools.files.numbers import HAS_COMMA, NUMBER_KINDS, may_group_thousands
+from confusion_tools.files.numbers import NUMBER_KINDS, may_group_thousands
 from confusion_tools.files.samples import Samples
 from confusion_tools.files.source import NUMBER_CELL
 from confusion_tools.files.sql import literal
@@ -68,7 +68,7 @@ def _check_numbers(samples: Samples, field: str) -> None:
         _refuse_first(samples, field, f"{needed} AND ({kind.fits}) IS NOT true", f"wanted {kind.wanted}")
     if has_comma:
         # 1,234 is a decimal if another cell, or the semicolons that go with decimal commas, show it.
-        proof = f"{needed} AND {HAS_COMMA} AND NOT {may_group_thousands(',')}"
+        proof = f"{needed} AND has_comma AND NOT {may_group_thousands(',')}"
         is_proven = samples.rows.table_of(NUMBER_CELL).read_as.get("delimiter") == ";" or bool(
             samples.session.rows(f"SELECT 1 FROM {samples.coded_rows()} WHERE {proof} LIMIT 1")
         )

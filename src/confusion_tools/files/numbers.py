@@ -5,9 +5,13 @@ from typing import NamedTuple
 from confusion_tools.files.source import NUMBER_CELL
 
 _TEXT = f"trim(CAST({NUMBER_CELL} AS VARCHAR))"
-_PLAIN = f"TRY_CAST({NUMBER_CELL} AS DOUBLE)"
-NUMBER = f"coalesce({_PLAIN}, TRY_CAST(replace({_TEXT}, ',', '.') AS DOUBLE))"
-HAS_COMMA = f"({_PLAIN} IS NULL AND {NUMBER_CELL} IS NOT NULL)"
+
+
+def with_numbers(rows: str) -> str:
+    """Adds `number`, and `has_comma` for a cell that is no number as it stands."""
+    return f"""(SELECT * EXCLUDE (plain), plain IS NULL AND {NUMBER_CELL} IS NOT NULL AS has_comma,
+            coalesce(plain, TRY_CAST(replace({_TEXT}, ',', '.') AS DOUBLE)) AS number
+        FROM (SELECT *, TRY_CAST({NUMBER_CELL} AS DOUBLE) AS plain FROM {rows}))"""
 
 
 def may_group_thousands(mark: str) -> str:
@@ -24,27 +28,27 @@ class NumberKind(NamedTuple):
 
 
 # An integer is cast from its text, since a double would round it past 2^53.
-_COUNT = f"coalesce(TRY_CAST({NUMBER_CELL} AS BIGINT), TRY_CAST({NUMBER} AS BIGINT))"
+_COUNT = f"coalesce(TRY_CAST({NUMBER_CELL} AS BIGINT), TRY_CAST(number AS BIGINT))"
 # Any weight near the cap gives an unsafe total. The cap keeps that total finite, so that it is refused.
-_WEIGHT = f"CASE WHEN isfinite({NUMBER}) THEN least(abs({NUMBER}), 1e200) END"
+_WEIGHT = "CASE WHEN isfinite(number) THEN least(abs(number), 1e200) END"
 
 # By the input that names the column. In DuckDB, NaN is larger than every number.
 NUMBER_KINDS = {
     "count": NumberKind(
         "a whole number of at least 0, without a thousands separator",
-        f"{NUMBER} >= 0 AND {NUMBER} = floor({NUMBER}) AND {_COUNT} IS NOT NULL"
+        f"number >= 0 AND number = floor(number) AND {_COUNT} IS NOT NULL"
         f" AND NOT {may_group_thousands('.,')}",
         f"sum({_COUNT})",
     ),
     "weight": NumberKind(
         "a finite number of at least 0, without a thousands separator",
-        f"{NUMBER} >= 0 AND isfinite({NUMBER})",
+        "number >= 0 AND isfinite(number)",
         f"fsum({_WEIGHT})",
     ),
-    "score": NumberKind("a finite number", f"isfinite({NUMBER})"),
+    "score": NumberKind("a finite number", "isfinite(number)"),
     "confidence": NumberKind(
         "a number from 0 to 1 (divide percentages by 100)",
-        f"{NUMBER} BETWEEN 0 AND 1",
+        "number BETWEEN 0 AND 1",
         needed_when_rejected=False,
     ),
 }

@@ -13,7 +13,7 @@ from confusion_tools.files.accounting import Group, account
 from confusion_tools.files.classes import MAX_CLASSES, Classes, too_many_classes
 from confusion_tools.files.coding import Coding
 from confusion_tools.files.label_rules import LabelRules, Spelling
-from confusion_tools.files.numbers import HAS_COMMA, NUMBER, NUMBER_KINDS
+from confusion_tools.files.numbers import NUMBER_KINDS, with_numbers
 from confusion_tools.files.reading import Reading
 from confusion_tools.files.rows import Rows
 from confusion_tools.files.source import NUMBER_CELL
@@ -24,6 +24,7 @@ from confusion_tools.runtime.errors import ToolError, listing, quote
 # Padding and case can give one class several spellings.
 _MAX_SPELLINGS = 10 * MAX_CLASSES
 _FLAGS = "in_path, in_truth, in_baseline"
+_CREATE = "CREATE OR REPLACE TEMP TABLE"
 _COMPLETE = "(in_path AND in_baseline)"
 
 
@@ -55,11 +56,19 @@ class Samples:
         values = {group.cell: group.value for group in labelled}
         self._coding = Coding(self.session, self.rules, self.classes, values)
         self._refuse_missing()
-        self.session.run(f"CREATE TEMP TABLE coded AS {self._coded('groups')}; DROP TABLE groups")
+        self.session.run(f"{_CREATE} coded AS {self._coded('groups')}; DROP TABLE groups")
 
     def coded_rows(self, numbered: bool = False, head: int | None = None) -> str:
         """A subquery that reads the rows again. With `head`, it may stop after that many."""
-        return f"({self._coded(self.rows.sql(numbered, self._has_blank_rows, head))})"
+        return f"({self._coded(self._rows_sql(numbered, self._has_blank_rows, head))})"
+
+    def coded_scores(self) -> str:
+        """A subquery for each sample's codes and `number`, which were kept if it is a score or confidence."""
+        return f"({self._coded('scores')})"
+
+    def _rows_sql(self, numbered: bool, skip_blank_rows: bool, head: int | None = None) -> str:
+        rows = self.rows.sql(numbered, skip_blank_rows, head)
+        return with_numbers(rows) if self.number_field else rows
 
     def _coded(self, rows: str) -> str:
         scored = "in_truth" if self._keeps_missing else f"in_truth AND {_COMPLETE}"
@@ -72,14 +81,16 @@ class Samples:
         samples = amount if self.number_field == "count" else "count(*)"
         measures = f"count(*) AS rows, {samples} AS samples, {amount} AS amount"
         if kind:
-            measures += f", bool_or(({kind.fits}) IS NOT true) AS unfit, bool_or({HAS_COMMA}) AS has_comma"
-            measures += f", max({NUMBER}) AS highest"
+            measures += f", bool_or(({kind.fits}) IS NOT true) AS unfit"
+            measures += ", bool_or(has_comma) AS has_comma, max(number) AS highest"
+        labels = f"{', '.join(keys)}, {_FLAGS}"
 
         def group(skip_blank_rows: bool) -> None:
-            self.session.run(
-                f"""CREATE OR REPLACE TEMP TABLE groups AS SELECT {", ".join(keys)}, {_FLAGS}, {measures}
-                FROM {self.rows.sql(skip_blank_rows=skip_blank_rows)} GROUP BY ALL"""
-            )
+            rows = self._rows_sql(False, skip_blank_rows)
+            if kind and not kind.total:  # every number will be fetched, and this spares a second read
+                self.session.run(f"{_CREATE} scores AS SELECT {labels}, number, has_comma FROM {rows}")
+                rows = "scores"
+            self.session.run(f"{_CREATE} groups AS SELECT {labels}, {measures} FROM {rows} GROUP BY ALL")
 
         # Telling a blank row takes every column of the file, so that is done only if there may be one.
         group(skip_blank_rows=False)

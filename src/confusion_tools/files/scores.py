@@ -3,7 +3,6 @@
 from typing import Any
 
 from confusion_tools.files.classes import REJECTED
-from confusion_tools.files.numbers import NUMBER
 from confusion_tools.files.provenance import read_samples
 from confusion_tools.files.reading import Json, Reading, reader
 from confusion_tools.files.samples import Samples
@@ -25,7 +24,7 @@ def read_scores(reading: Reading) -> Json:
     # Beside a single class, another name may well be the positive class of a file that has none of it.
     if code is None and (len(classes.labels) > 1 or samples.rules.labels):
         raise classes.not_a_class(request["positive"], "/positive")
-    score = f"if(in_path, {NUMBER}, '-inf')"
+    score = "if(in_path, number, '-inf')"
     return _split(samples, score, "false" if code is None else f"actual_code = {code}", "true") | {
         "positive": request["positive"] if code is None else classes.labels[code],
         "minPrecision": request.get("minPrecision"),
@@ -38,7 +37,7 @@ def read_scores(reading: Reading) -> Json:
 def read_confidences(reading: Reading) -> Json:
     samples, provenance = read_samples(reading)
     (total,) = samples.session.row("SELECT sum(rows) FROM coded")
-    return _split(samples, NUMBER, "predicted_code = actual_code", f"predicted_code <> {REJECTED}") | {
+    return _split(samples, "number", "predicted_code = actual_code", f"predicted_code <> {REJECTED}") | {
         "total": total,
         "maxRisk": reading.request.get("maxRisk"),
         "provenance": provenance,
@@ -50,6 +49,6 @@ def _split(samples: Samples, score: str, is_hit: str, wanted: str) -> dict[str, 
         message = f"The file has more than {MAX_SCORES:,} scores. Use a random sample of its rows."
         raise ToolError("limit_exceeded", message, "/path")
     found: Any = samples.session.run(
-        f"SELECT {score} AS score, {is_hit} AS is_hit FROM {samples.coded_rows()} WHERE {wanted}"
+        f"SELECT {score} AS score, {is_hit} AS is_hit FROM {samples.coded_scores()} WHERE {wanted}"
     ).fetchnumpy()
     return {"hits": found["score"][found["is_hit"]], "misses": found["score"][~found["is_hit"]]}

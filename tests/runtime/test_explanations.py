@@ -122,10 +122,11 @@ def test_a_huge_field_name_stays_out_of_the_reply(runtime):
             'invalid_input at /1: Found "a"; wanted a number.',
         ),
         (
-            TEXT_OR_NULL | {"description": "A short name, or null."},
+            {"anyOf": [{"maximum": 0}, {"minimum": 2}], "description": "Nothing between 0 and 2."},
             1,
-            "invalid_input: Found 1; wanted one of the allowed forms. A short name, or null.",
+            "invalid_input: Found 1; wanted one of the allowed forms. Nothing between 0 and 2.",
         ),
+        (TEXT_OR_NULL, 1, "invalid_input: Found 1; wanted a string or null."),
     ],
 )
 def test_each_keyword(schema, value, wanted):

@@ -88,10 +88,13 @@ def test_monstrous_lines_are_refused_within_a_gibibyte_and_the_next_is_served():
         [b"[", b"[]," * 5_000_000, b"[]]"],
         [b"[", b'"",' * 5_000_000, b"0]"],
     ]
+    objects = b",".join([b'{"a":' * 20 + b"0" + b"}" * 20] * 23_800)
+    # Within every limit, but each copy that the validator makes of it takes 300 MB.
+    monsters.append([b'{"tool": "nothing", "input": {}, "id": [', objects, b"]}"])
     cap = partial(resource.setrlimit, resource.RLIMIT_AS, (1024 * MIB, 1024 * MIB))
     with Popen([*COMMAND, "serve"], stdin=PIPE, stdout=PIPE, preexec_fn=cap) as server:
         for pieces in monsters:
             server.stdin.writelines([*pieces, b"\n", GOOD])
         replies = json_lines(server.communicate()[0])
-    assert [reply["error"]["code"] for reply in replies[::2]] == ["limit_exceeded"] * len(monsters)
+    assert [reply["error"]["code"] for reply in replies[::2]] == ["limit_exceeded"] * 4 + ["invalid_request"]
     assert replies[1::2] == [{"id": 1, "result": {"rates": [[1]]}}] * len(monsters)

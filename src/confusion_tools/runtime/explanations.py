@@ -100,7 +100,7 @@ def _wanted(schema: Any, keyword: str | int, value: Any) -> str:
     if keyword == "type":
         types = [rule] if isinstance(rule, str) else rule
         wanted = " or ".join(_TYPE_NAMES.get(name, f"a {name}") for name in types)
-        if "string" in types and isinstance(value, int | float):
+        if types == ["string"] and isinstance(value, int | float):
             return f"{wanted}, such as {quote(quote(value))}"
         return wanted
     if keyword == "enum":

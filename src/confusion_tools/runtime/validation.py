@@ -18,7 +18,7 @@ _BACKSLASH = ord("\\")
 
 class Validator:
     def __init__(self, schema: Schema) -> None:
-        self._schema = _with_both_bounds(schema)
+        self._schema = _made_explicit(schema)
         self._shortest_bound = min(inner.get(_UNITS, MAX_STRING_UNITS) for inner in walk(schema))
         self._is_valid = Draft202012Validator(self._schema, offline=True).is_valid
 
@@ -57,9 +57,14 @@ class _Utf16Bound:
             raise ValueError("too long")
 
 
-def _with_both_bounds(schema: Schema) -> Schema:
-    """Gives a bounded string both keywords, so that `maxLength` alone is exact without surrogate pairs."""
-    schema = map_subschemas(schema, _with_both_bounds)
+def _made_explicit(schema: Schema) -> Schema:
+    """A copy that states what the schema and the string limit imply."""
+    schema = map_subschemas(schema, _made_explicit)
+    # Refusing a value by its type copies it once. Refusing it form by form can take a gigabyte.
+    forms = schema.get("anyOf") or schema.get("oneOf")
+    if forms and all(isinstance(form, dict) and isinstance(form.get("type"), str) for form in forms):
+        schema.setdefault("type", list(dict.fromkeys(form["type"] for form in forms)))
+    # With both bounds, `maxLength` alone is exact wherever there are no surrogate pairs.
     if _UNITS in schema:
         schema["maxLength"] = min(schema.get("maxLength", inf), schema[_UNITS])
     elif schema.get("maxLength", inf) <= MAX_STRING_UNITS:  # only a result's may be longer

@@ -54,7 +54,7 @@ def _named_types(spec: Spec) -> list[str]:
                 fields = [name if name in required else f"{name}?" for name in schema.get("properties", ())]
                 untitled = {keyword: rule for keyword, rule in schema.items() if keyword != "title"}
                 shapes[schema["title"]] = f"`{{{', '.join(fields)}}}`" if fields else _type_name(untitled)
-    return [f"{title}: {shape}" for title, shape in sorted(shapes.items())]
+    return [f"{title}: {shape}" for title, shape in sorted(shapes.items()) if shape != f"`{title}`"]
 
 
 def _keywords(schema: Any) -> Schema:

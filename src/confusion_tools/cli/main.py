@@ -12,10 +12,18 @@ from confusion_tools.cli.options import UsageError
 
 # Each command's module and line of help. The module has `configure_COMMAND` and `run_COMMAND`.
 _COMMANDS = {
+    "report": ("evaluating", "how good the model in a prediction file is, and where it fails"),
+    "compare": ("evaluating", "whether one model is more accurate than another"),
+    "thresholds": ("evaluating", "how well a score separates a class, and which threshold to use"),
+    "confidence": ("evaluating", "calibration, and how much can be automated"),
+    "mcp": ("agents", "serve the tools over MCP"),
     "serve": ("calling", "answer JSON Lines requests on stdin and stdout"),
     "call": ("calling", "call one tool on one JSON input"),
     "list": ("catalogue", "list the tools"),
     "describe": ("catalogue", "show one tool's manual, schemas and example"),
+    "export": ("agents", "print the tool definitions in a vendor's format"),
+    "check": ("testing", "lint the specs and schemas, and run their examples"),
+    "conformance": ("testing", "test an implementation of serve"),
 }
 _INTERRUPTED = 130
 

@@ -4,11 +4,6 @@ import sys
 from functools import partial
 
 import pytest
-from support import REPOSITORY
-
-from confusion_tools import Runtime
-
-sys.path.insert(0, str(REPOSITORY))
 
 from benchmarks import coverage, datasets
 from benchmarks.inputs import table_input
@@ -16,6 +11,7 @@ from benchmarks.processes import LineServer, McpServer, ours, whole_process
 from benchmarks.race import OURS, BenchmarkError, Effort, Run, race, repeated
 from benchmarks.scoreboard import Faster, Scoreboard
 from benchmarks.suites import report, serve, wide
+from confusion_tools import Runtime
 
 RESULT = {"result": {"rates": [0.1, 0.9], "total": 10}}
 

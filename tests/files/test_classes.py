@@ -126,3 +126,10 @@ def test_names_and_labels_stay_data_in_sql(folder):
     report = folder.report(rows, actual=text, by=text, rename=rename, rejectLabels=[text, "\0"])
     assert (report["correct"], report["rejected"]) == (1, 1)
     assert folder.call("errors", actual=text, rename=rename, predictedLabel=text, show=[text])["total"] == 1
+
+
+@pytest.mark.parametrize(("rows", "length"), [(1, 8193), (1000, 5000)])
+def test_a_column_of_long_texts_is_no_truth(folder, rows, length):
+    table = [["actual", "predicted"], *([f"{row:x<{length}}", "a"] for row in range(rows))]
+    error = folder.refusal(table)
+    assert (error.code, error.path) == ("limit_exceeded", "/actual")

@@ -42,6 +42,8 @@ SAVED_AS = {
     "R's write.table without quotes": CLEAN.replace("id,", "").replace(",", "\t"),
     "quoted line breaks": CLEAN.replace("\n2", '\n"2\n\nand, ""more"""'),
     "other case and padding in the header": CLEAN.replace("actual,predicted", " ACTUAL ,Predicted"),
+    "quotes escaped as Spark does": CLEAN.replace("\n2", '\n"say \\"hi\\", C:\\\\"'),
+    "a row of one empty quote": CLEAN + '""\n',
     "tabs and a bare quote": CLEAN.replace(",", "\t").replace("\n2", '\n"Hi" he said'),
     "tabs and bare quotes that pair up": CLEAN.replace(",", "\t")
     .replace("\n1", '\n"a')
@@ -109,6 +111,9 @@ def test_a_named_encoding_is_used(folder):
         ('actual,predicted\n"a\n\n",a\n\nb\n', "line 6 has 1 field"),
         ('Title\n\nactual,predicted\na,a\nb,"b\nc,c\n', "line 5 has a quoted field that is never closed"),
         ('actual\tpredicted\na\ta\nb\t"cut', "line 3 has a quoted field that is never closed"),
+        ("text,actual,predicted\nhi,a,a\nhello, world,b,\n", "line 3 has 4 fields"),
+        (MANY + "b,b,\n", "line 40002 has 3 fields"),
+        ("actual;predicted\nx;1;0\ny;2;1\nz;3;2\n", "line 2 has 3 fields"),
         (MANY + "b", "line 40002 has 1 field"),
         ("actual,predicted\na,a\nactual,predicted\nb,b\n", "row 2 repeats the header"),
         ("actual,predicted\nété,été\n".encode() + b"\xe9,a\n", "line 3 is not valid utf-8"),
@@ -146,3 +151,52 @@ def test_a_gzip_that_expands_enormously_is_refused(folder, monkeypatch):
     monkeypatch.setattr("confusion_tools.files.text.MAX_EXPANDED_BYTES", 1 << 20)
     bomb = gzip.compress(b"actual,predicted\n" + b"a,a\n" * 1_000_000)
     assert folder.refusal(bomb, "data.csv.gz").code == "limit_exceeded"
+
+
+def test_a_gzip_of_blank_rows_counts_as_what_it_expands_to(folder, monkeypatch):
+    monkeypatch.setattr("confusion_tools.files.text.MAX_EXPANDED_BYTES", 1 << 20)
+    bomb = gzip.compress(b"actual,predicted\na,a\n" + (b" " * 4000 + b"\n") * 1000)
+    assert folder.refusal(bomb, "data.csv.gz").code == "limit_exceeded"
+
+
+def test_bare_quotes_that_pair_up_late_in_the_file_lose_no_row(folder):
+    rows = ["text\tactual\tpredicted", *["x\ta\ta"] * 1000, '"so\ta\ta', "x\ta\ta", 'it ends"\ta\ta', ""]
+    assert folder.report("\n".join(rows))["total"] == 1003
+
+
+def test_a_large_file_whose_quoted_lines_look_like_rows_is_read(folder):
+    content = "text,actual,predicted\n" + ('"' + "x,b,b\n" * 500 + '",a,a\n') * 12_000
+    assert folder.report(content)["matrix"] == [[12_000]]
+    assert "never closed" in folder.refusal(content + 'x,a,"a\nx,a,a\n').message
+
+
+def test_a_wrong_name_does_not_make_prose_the_header(folder):
+    error = folder.refusal("text,label,guess\nthe actual thing,a,a\nsome other words here,b,b\n")
+    assert '"text", "label", "guess"' in error.message
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "rows"),
+    [
+        ("label\nvery good\nquite bad\n", ["label"], 2),
+        ("p;q\n1,5;2,5\n3,5;4,5\n", ["p", "q"], 2),
+        ("Results, model A, run 3\ntruth,guess\na,a\na,b\n", ["truth", "guess"], 2),
+        ("# model: A, seed: 1\ntruth,guess\na,a\na,b\n", ["truth", "guess"], 2),
+        ("# truth,guess\na,a\na,b\n", ["# truth", "guess"], 2),
+        ("truth,guess\nz,y\na,a\na,a\n", ["truth", "guess"], 3),
+        ("label,text\n" + ('a,"table:\n' + "x|y|z\n" * 6 + '"\n') * 99, ["label", "text"], 99),
+        ("text,label\n" + ('"first; then\n' + "x; y\n" * 6 + '",a\n') * 99, ["text", "label"], 99),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_the_header_is_found_without_names_to_look_for(folder, content, names, rows):
+    described = folder.call("describe", content)
+    assert ([column["name"] for column in described["columns"]], described["rows"]) == (names, rows)
+
+
+def test_a_wide_file_with_blank_rows_is_read_up_to_the_limit(folder):
+    def table(width):
+        return [["actual", "predicted", *range(2, width)], ["a"] * width, [""] * width]
+
+    assert folder.report(table(2000))["accounting"]["read"] == 1
+    assert folder.refusal(table(16_385)).code == "limit_exceeded"

@@ -1,8 +1,11 @@
 import os
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import duckdb
 import pytest
 from support import refusal
 
@@ -77,3 +80,23 @@ def test_threads_that_share_a_runtime_get_their_own_answers(folder):
     with ThreadPoolExecutor(16) as threads:
         assert list(threads.map(total, range(1, 33))) == list(range(1, 33))
     assert len(list(Path(folder.path).iterdir())) == 32
+
+
+def test_a_call_that_runs_out_of_shared_memory_tries_again_with_all_of_it(folder):
+    turns_left = []
+
+    def read(reading):
+        turns_left.append(reading.session._engine.turns._value)
+        if len(turns_left) == 1:
+            raise duckdb.OutOfMemoryException
+        return {}
+
+    assert reader(read)({}, access(folder)) == {}
+    assert turns_left == [2, 0]
+
+
+def test_ctrl_c_during_a_query_is_no_internal_error(folder):
+    once = iter([partial(os.kill, os.getpid(), signal.SIGINT)])
+    interrupting = access(folder, progress=lambda share: next(once, bool)())
+    with pytest.raises(KeyboardInterrupt), open_session(interrupting, float("inf")) as session:
+        session.rows(ENDLESS)

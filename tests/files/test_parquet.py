@@ -33,3 +33,24 @@ def test_a_damaged_file_is_refused(folder):
     content = (folder.path / name).read_bytes()
     for damaged in (content[:-9], content[:4] + bytes(200) + content[204:], b"actual,predicted\na,a\n"):
         assert folder.refusal(damaged, name).code == "bad_file"
+
+
+def test_bytes_are_text_where_they_can_be(folder):
+    name = write(folder, "a.parquet", r"SELECT encode('é') actual, 'é' predicted, '\xFF'::BLOB image")
+    assert folder.report(name=name)["correct"] == 1
+    assert folder.call("describe", name=name)["columns"][2]["top"][0]["value"].startswith("md5:")
+
+
+def test_names_that_differ_only_in_case_stay_apart(folder):
+    name = write(folder, "a.parquet", "SELECT 'a' AS label, 'b' AS lxbel, [1] AS l, {'x': {'y': 1}} AS s")
+    folder.write(name, (folder.path / name).read_bytes().replace(b"lxbel", b"Label"))
+    columns = folder.call("describe", name=name)["columns"]
+    assert [column["name"] for column in columns] == ["label", "Label", "l", "s.x.y"]
+    assert folder.report(name=name, actual="Label", predicted="Label")["labels"] == ["b"]
+
+
+def test_not_a_number_is_spelt_as_in_json(folder):
+    rows = "VALUES (1.0::DOUBLE, 1.0::FLOAT), ('NaN', 1.0), (1.0, 'NaN')"
+    name = write(folder, "a.parquet", f"FROM ({rows}) t(actual, predicted)")
+    report = folder.report(name=name, missingLabels=["NaN"])
+    assert (report["correct"], report["rejected"], report["accounting"]["unlabelled"]) == (1, 1, 1)

@@ -93,3 +93,19 @@ def test_a_malformed_file_is_refused_with_the_cause(folder, name, content, cause
     error = folder.refusal(content, name)
     assert error.code == "bad_file"
     assert cause in error.message
+
+
+def test_a_field_that_a_whole_shard_leaves_out_is_empty(folder):
+    folder.write("0.jsonl", [{"actual": "a"}])
+    folder.write("1.jsonl", [{"actual": "a", "out": {"label": "a"}}])
+    folder.write("2.jsonl", [{"Actual": "a"}])
+    report = folder.report(name="*.jsonl", predicted="out.label")
+    assert (report["correct"], report["rejected"]) == (1, 2)
+    columns = folder.call("describe", name="*.jsonl")["columns"]
+    assert [(column["name"], column["empty"]) for column in columns] == [("actual", 0), ("out.label", 2)]
+    assert folder.refusal(name="*.jsonl").path == "/predicted"
+
+
+def test_a_record_with_many_nested_fields_is_described(folder):
+    records = [{"scores": {f"class {n}": row * n for n in range(300)}} for row in range(3000)]
+    assert folder.call("describe", records, "a.jsonl")["rows"] == 3000

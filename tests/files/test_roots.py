@@ -1,3 +1,4 @@
+import gzip
 import os
 
 import pytest
@@ -17,6 +18,7 @@ def outside(folder):
     (folder.path / "door").symlink_to(file.parent)
     folder.write(".hidden/a.csv", DATA)
     (folder.path / "shown.csv").symlink_to(".hidden/a.csv")
+    (folder.path / "loop").symlink_to("loop")
     return file
 
 
@@ -32,6 +34,10 @@ def outside(folder):
         "door/secret.csv",
         "door/absent.csv",
         "d*/*.csv",
+        "d*/absent.csv",
+        "loop/../door/secret.csv",
+        "loop/../door/absent.csv",
+        "loop/../loop/../link.csv",
         ".hidden/a.csv",
         ".absent.csv",
         ".h*/a.csv",
@@ -97,6 +103,7 @@ def test_shards_are_read_as_one_in_the_order_of_their_names(folder):
     folder.write("out/part-1.csv", "predicted;actual\nb;a\nb;b\n")
     folder.write("out/part-0.csv", "actual,predicted\na,a\nb,a\n")
     folder.write("out/_SUCCESS", "")
+    folder.write("out/part-9.csv.gz", gzip.compress(b""))
     folder.write("out/.part-0.csv.crc", "x")
     (folder.path / "out/z-latest.csv").symlink_to("part-1.csv")
     assert folder.report(name="out/*")["readAs"]["files"] == 2

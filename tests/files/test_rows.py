@@ -84,3 +84,10 @@ def test_a_missing_sample_is_below_every_threshold(folder, joined):
     folder.write("a.jsonl", [{"id": n, "s": s} for n, s in [(1, 0.9), (2, 0.5), (5, 0.1)]])
     result = folder.call("thresholds", **joined, score="s", positive="a", missingAs="rejected", minRecall=1)
     assert (result["rocAuc"]["value"], result["rejected"], result["chosen"]) == (0.5, 1, None)
+
+
+def test_a_header_that_repeats_in_a_joined_file_is_refused(folder):
+    folder.write("truth.csv", "id,actual\n1,a\nid,actual\n2,b\n")
+    joined = {"id": "id", "actualPath": "truth.csv", "missingAs": "rejected"}
+    error = folder.refusal("id,predicted\n1,a\n2,b\n", **joined)
+    assert (error.path, "row 2 repeats the header" in error.message) == ("/actualPath", True)

@@ -2,6 +2,7 @@
 
 from confusion_tools.files.classes import REJECTED
 from confusion_tools.files.numbers import NUMBER_KINDS, may_group_thousands
+from confusion_tools.files.rows import REPEATED_HEADER
 from confusion_tools.files.samples import Samples
 from confusion_tools.files.source import NUMBER_CELL
 from confusion_tools.files.sql import literal
@@ -47,8 +48,7 @@ def _check_header_is_not_repeated(samples: Samples) -> None:
             f"SELECT min(row) FROM {samples.coded_rows(numbered=True)} WHERE actual_code = {code}"
         )
         raise table.first.file.fault(
-            f"row {row} repeats the header, as when files are joined end to end. Remove it, read the parts "
-            f"with a * in path, or give missingLabels: [{quote(actual)}]."
+            f"row {row} {REPEATED_HEADER}, or give missingLabels: [{quote(actual)}]."
         )
 
 

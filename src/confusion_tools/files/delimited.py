@@ -1,11 +1,13 @@
 """CSV and its kin. The layout is found in Python; DuckDB reads the rows, strictly and as text."""
 
 import csv
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from confusion_tools.files.engine import Session
-from confusion_tools.files.layout import Layout, find_layout
+from confusion_tools.files.layout import DELIMITERS, MAX_COLUMNS, Layout, find_layout
+from confusion_tools.files.quoting import Quoting, find_quoting, with_doubled_quotes
 from confusion_tools.files.roots import UserFile
 from confusion_tools.files.source import Opening, Source
 from confusion_tools.files.spelling import WHITE_SPACE, is_blank
@@ -13,19 +15,22 @@ from confusion_tools.files.sql import file_literal, literal
 from confusion_tools.files.text import MAX_ROW_BYTES, TextFile
 from confusion_tools.runtime.errors import ToolError, quote
 
-MAX_COLUMNS = 16_384
 _SAMPLED_LINES = 400
 _SAMPLED_CHARACTERS = 1 << 20
 
 
 class DelimitedFile(Source):
+    _delimiters = DELIMITERS
+
     def __init__(self, session: Session, file: UserFile, opening: Opening) -> None:
         self.file = file
         self._text = text = TextFile(session, file, opening.encoding, opening.thorough)
-        lines = list(self._first_lines())
-        self._layout = layout = self._find_layout(lines, opening)
+        self._layout = layout = self._find_layout(opening)
         self.columns = layout.names
-        self._quoted = layout.delimiter != "\t" or not self._has_bare_quotes(opening.thorough)
+        self._quoting = find_quoting(text, layout, opening.thorough)
+        self._parallel = not opening.one_thread
+        if opening.one_thread:  # DuckDB then overlooks a quote that is never closed
+            self.diagnose()
         self.read_as = {
             "format": "csv",
             "encoding": text.encoding,
@@ -39,36 +44,42 @@ class DelimitedFile(Source):
         )
         self.can_be_tidier = not opening.thorough
         self._in_place = text.is_plain_utf8 and plain_header and not opening.thorough
-        self._location = (
-            file.location if self._in_place else text.copy(layout.header.last_line, layout.delimiter)
-        )
+        if self._in_place:
+            self._location = file.location
+        else:
+            self._location = text.copy(layout.header.last_line, self._tidied if opening.thorough else str)
 
     def select(self, aliases: Mapping[str, int], skip_blank_rows: bool) -> str:
         every = [f"c{position}" for position in range(len(self.columns))]
-        quote_mark = literal('"' if self._quoted else "")
+        quote_mark = literal("" if self._quoting is Quoting.NONE else '"')
         # Row names are filled in even where the row is not.
-        blank = " AND ".join(map(is_blank, every[self._layout.row_names :])) if skip_blank_rows else "false"
-        return f"""SELECT {", ".join(f"c{position} AS {alias}" for alias, position in aliases.items())}
+        cells = every[self._layout.row_names :]
+        blank = f"if({is_blank(cells[0])}, {is_blank(f'concat({_listed(cells)})')}, false)"
+        # DuckDB overlooks extra fields that are null, and a stray separator can leave just such a one.
+        null = literal("" if self._layout.trailing_delimiter else "\n")
+        return f"""SELECT {_listed(f"c{position} AS {alias}" for alias, position in aliases.items())}
             FROM read_csv({file_literal(self._location)}, auto_detect = false, header = {self._in_place},
-                columns = {{{", ".join(f"{name}: 'VARCHAR'" for name in every)}}},
+                columns = {{{_listed(f"{name}: 'VARCHAR'" for name in every)}}}, nullstr = {null},
                 delim = {literal(self._layout.delimiter)}, quote = {quote_mark}, escape = {quote_mark},
-                strict_mode = true, compression = 'none', hive_partitioning = false,
-                max_line_size = {MAX_ROW_BYTES}, buffer_size = {2 * MAX_ROW_BYTES})
-            WHERE NOT ({blank})"""
+                strict_mode = true, parallel = {self._parallel}, compression = 'none',
+                hive_partitioning = false, max_line_size = {MAX_ROW_BYTES}, buffer_size = {2 * MAX_ROW_BYTES})
+            WHERE NOT {blank if skip_blank_rows else "false"}"""
 
     def diagnose(self) -> None:
         width, line = len(self.columns), self._layout.header.last_line
         header_lines = line
+        lines = islice(self._text.lines(), header_lines, None)
         reader = csv.reader(
-            islice(self._text.lines(), header_lines, None),
+            map(with_doubled_quotes, lines) if self._quoting is Quoting.BACKSLASH else lines,
             delimiter=self._layout.delimiter,
             skipinitialspace=self._layout.delimiter != " ",
-            quoting=csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE,
+            quoting=csv.QUOTE_NONE if self._quoting is Quoting.NONE else csv.QUOTE_MINIMAL,
             strict=True,
         )
         try:
             for cells in reader:
-                misfit = len(cells) < width or (len(cells) > width and any(cells[width:]))
+                extra = cells[width:]
+                misfit = len(cells) < width or (any(extra) if self._layout.trailing_delimiter else extra)
                 if misfit and "".join(cells).strip(WHITE_SPACE):
                     raise self._wrong_width(line + 1, cells)
                 line = header_lines + reader.line_num
@@ -88,31 +99,23 @@ class DelimitedFile(Source):
             if characters > _SAMPLED_CHARACTERS and number > 1:
                 break
 
-    def _find_layout(self, lines: list[str], opening: Opening) -> Layout:
-        layout = find_layout(lines, opening.wanted)
+    def _find_layout(self, opening: Opening) -> Layout:
+        lines = list(self._first_lines())
+        layout = find_layout(lines, opening.wanted, self._delimiters)
         if layout is None:
             raise self.file.fault(f"it has no header: its first {len(lines)} lines are blank.")
         if lines[layout.header.first_line - 1].lstrip().startswith(('{"', '[{"')):
             raise self.file.fault("it holds JSON, which its name does not say. Rename it to .jsonl or .json.")
         if len(layout.names) > MAX_COLUMNS:
-            message = f"The file has {len(layout.names):,} columns; the limit is {MAX_COLUMNS:,}."
+            message = f"The file has more than {MAX_COLUMNS:,} columns. Save only those that are needed."
             raise ToolError("limit_exceeded", message, self.file.pointer)
         return layout
 
-    def _has_bare_quotes(self, thorough: bool) -> bool:
-        """Much tab-separated text is written without quoting, so a field may begin with a " of its own.
-
-        Then every line is a whole row, and reading with quotes would fail or join rows.
-        """
-        width, suspect = len(self.columns), False
-        lines = self._text.lines() if thorough else self._first_lines()
-        for line in islice(lines, self._layout.header.last_line, None):
-            if '"' in line:
-                cells = line.rstrip("\n").split("\t")
-                if len(cells) != width:
-                    return False
-                suspect = suspect or (any(map(_is_broken_quotation, cells)) and line.endswith("\n"))
-        return suspect
+    def _tidied(self, lines: str) -> str:
+        """Empties the lines that have only separators, spaces and empty quotes."""
+        blank_line = rf'\n(?:[{re.escape(self._layout.delimiter)} \t\x1a]|"")++(?=\n|\Z)'
+        lines = re.sub(blank_line, "\n", "\n" + lines)[1:]
+        return with_doubled_quotes(lines) if self._quoting is Quoting.BACKSLASH else lines
 
     def _wrong_width(self, line: int, cells: list[str]) -> ToolError:
         delimiter = quote(self._layout.delimiter)
@@ -127,7 +130,5 @@ class DelimitedFile(Source):
         )
 
 
-def _is_broken_quotation(cell: str) -> bool:
-    return cell.startswith('"') and not (
-        len(cell) > 1 and cell.endswith('"') and '"' not in cell[1:-1].replace('""', "")
-    )
+def _listed(expressions: Iterable[str]) -> str:
+    return ", ".join(expressions)

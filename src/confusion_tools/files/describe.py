@@ -13,7 +13,7 @@ _MAX_COLUMNS = 600
 @reader
 def read_columns(reading: Reading) -> Json:
     table = reading.table("path")
-    names = table.first.columns[:_MAX_COLUMNS]
+    names = table.columns[:_MAX_COLUMNS]
     if not names:
         raise table.first.file.fault("it has no records with fields.")
     aliases = [f"v{position}" for position in range(len(names))]
@@ -44,5 +44,5 @@ def read_columns(reading: Reading) -> Json:
         "rows": found[0][2] if found else 0,
         "columns": columns,
         "readAs": table.read_as,
-        "omitted": {"columns": len(table.first.columns) - len(names)},
+        "omitted": {"columns": len(table.columns) - len(names)},
     }

@@ -30,11 +30,18 @@ _WATCH_SECONDS = 0.05
 _starting = threading.Lock()
 
 
+class CrowdedOut(Exception):
+    """A call ran out of memory that other calls may have held."""
+
+
 class _Engine:
     def __init__(self, memory_limit_mb: int) -> None:
         self.folder = tempfile.mkdtemp(prefix="confusion-tools-")
         atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
-        self.turns = threading.Semaphore(max(1, memory_limit_mb // _MEGABYTES_A_CALL))
+        self.capacity = max(1, memory_limit_mb // _MEGABYTES_A_CALL)
+        self.turns = threading.Semaphore(self.capacity)
+        # One call takes turns at a time, or two that each want all of them would wait for ever.
+        self.queue = threading.Lock()
         self.database = duckdb.connect(
             config={
                 "memory_limit": f"{memory_limit_mb}MB",
@@ -111,14 +118,21 @@ class Session:
 
 
 @contextmanager
-def open_session(access: FileAccess, deadline: float) -> Iterator[Session]:
+def open_session(access: FileAccess, deadline: float, alone: bool = False) -> Iterator[Session]:
+    """`alone` waits for the whole memory budget. Otherwise, running out of it may raise `CrowdedOut`."""
     with _starting:
         engine = _shared_engine(access.memory_limit_mb)
     with ExitStack() as cleanup:
         session = Session(access, deadline, engine, cleanup)
-        while not engine.turns.acquire(timeout=_WATCH_SECONDS):
+        while not engine.queue.acquire(timeout=_WATCH_SECONDS):
             session.check()
-        cleanup.callback(engine.turns.release)
+        try:
+            for _ in range(engine.capacity if alone else 1):
+                while not engine.turns.acquire(timeout=_WATCH_SECONDS):
+                    session.check()
+                cleanup.callback(engine.turns.release)
+        finally:
+            engine.queue.release()
         finished = threading.Event()
         watchdog = threading.Thread(target=session._watch, args=[finished], daemon=True)
         watchdog.start()
@@ -130,16 +144,18 @@ def open_session(access: FileAccess, deadline: float) -> Iterator[Session]:
             session.check()
             raise
         except duckdb.OutOfMemoryException:
+            if not alone:
+                raise CrowdedOut from None
             raise ToolError(
                 "limit_exceeded",
                 f"Reading needs more than the memory limit of {access.memory_limit_mb} MB, or more disk. "
-                "Try again alone, or start confusion-tools with a higher --memory-limit.",
+                "Start confusion-tools with a higher --memory-limit.",
             ) from None
         except duckdb.FatalException:
             _shared_engine.cache_clear()  # it would refuse every later query
             raise
         except RuntimeError as error:
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # as DuckDB wraps it
+            if str(error) == "Query interrupted":  # DuckDB's form of Ctrl-C
                 with suppress(duckdb.Error):
                     session._connection.interrupt()
                 raise KeyboardInterrupt from None

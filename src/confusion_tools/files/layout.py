@@ -17,7 +17,8 @@ from confusion_tools.files.spelling import WHITE_SPACE
 from confusion_tools.files.text import MAX_ROW_BYTES
 from confusion_tools.runtime.ordering import NUMBER_PATTERN
 
-_DELIMITERS = ",\t;| "
+DELIMITERS = ",\t;| "
+MAX_COLUMNS = 16_384
 _SAMPLED_RECORDS = 200
 _ID_NAMES = frozenset({"", "id", "idx", "index", "row", "n", "no", "#"})
 
@@ -37,13 +38,14 @@ class Layout(NamedTuple):
     # One for each field of a data row. R writes row names in a first field that the header lacks.
     names: list[str]
     row_names: bool
+    # Whether data rows end in a separator that the header lacks.
+    trailing_delimiter: bool
 
 
-def find_layout(lines: list[str], wanted: Collection[str]) -> Layout | None:
+def find_layout(lines: list[str], wanted: Collection[str], delimiters: str) -> Layout | None:
     """`wanted` names columns that the header should have. None if there is no record."""
-    delimiters = _DELIMITERS
     if hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):  # as Excel reads it
-        lines, delimiters = ["\n", *lines[1:]], hint[1] if hint[1] in _DELIMITERS else delimiters
+        lines, delimiters = ["\n", *lines[1:]], hint[1] if hint[1] in delimiters else delimiters
     names = set(map(folded, wanted))
     candidates = []
     for delimiter in delimiters:
@@ -51,14 +53,23 @@ def find_layout(lines: list[str], wanted: Collection[str]) -> Layout | None:
         with suppress(csv.Error):
             records.extend(islice(_records(lines, delimiter), _SAMPLED_RECORDS))
         if records:
-            header, *body = records[_header_index(records, names) :]
-            layout = _layout(delimiter, header, body, lines)
-            even = sum(len(record.cells) == len(layout.names) for record in body) / (len(body) or 1)
-            splits = len(header.cells) > 1
-            # Spaces split prose too, so they are the last resort.
-            merit = (_matches(header, names), splits and delimiter != " ", splits and even == 1, even)
-            candidates.append((merit, len(header.cells) * (even == 1 or delimiter != " "), layout))
-    return max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else None
+            start = _header_index(records, names, delimiter)
+            layout = _layout(delimiter, records[start], records[start + 1 :], lines)
+            candidates.append((_merit(layout, records[start + 1 :], names), layout))
+    return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+
+
+def _merit(layout: Layout, body: list[Record], wanted: set[str]) -> tuple[int, ...]:
+    """The wanted names come first, then a header that is split, then the lines that make whole rows."""
+    width = len(layout.names) + layout.trailing_delimiter
+    whole = [row for row in body if len(row.cells) == width]
+    whole_lines = sum(row.last_line - row.first_line + 1 for row in whole)
+    matches, columns = _matches(layout.header, wanted), len(layout.header.cells)
+    if layout.delimiter != " ":
+        return matches, columns > 1, whole_lines, columns
+    # Spaces split prose too, and prose may hold a wanted name.
+    is_even = bool(body) and whole == body
+    return matches * (is_even or matches == len(wanted)), False, whole_lines, columns * is_even
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[Record]:
@@ -67,26 +78,36 @@ def _records(lines: list[str], delimiter: str) -> Iterator[Record]:
     last_line = 0
     for cells in reader:
         if "".join(cells).strip(WHITE_SPACE):
-            yield Record(last_line + 1, reader.line_num, cells)
+            yield Record(last_line + 1, reader.line_num, cells[: MAX_COLUMNS + 1])
         last_line = reader.line_num
 
 
-def _header_index(records: list[Record], wanted: set[str]) -> int:
-    """Titles are narrower than the table. Where they are not, the wanted names tell them from the header."""
-    widths = Counter(len(record.cells) for record in records)
-    width = max(widths, key=lambda count: (widths[count], count))
-    fullest = max(map(_filled, records))
+def _header_index(records: list[Record], wanted: set[str], delimiter: str) -> int:
     first = next((index for index, record in enumerate(records) if any(record.cells[1:])), 0)
     named = max(range(len(records)), key=lambda index: _matches(records[index], wanted))
     if _matches(records[named], wanted) and (named <= first or not _recurs(records, named)):
         return named
-    for index, record in enumerate(records[first:], first):
+    return 0 if delimiter == " " else first + _count_titles(records[first:])
+
+
+def _count_titles(records: list[Record]) -> int:
+    """For want of names, the header is the first record that is as wide as the table."""
+    widths = Counter(len(record.cells) for record in records)
+    width = max(widths, key=lambda count: (widths[count], count))
+    fullest = max(map(_filled, records))
+    # Only where labels recur is it safe to pass over a record that could itself be the header.
+    has_labels = _recurs(records, len(records) - 1) or _recurs(records, len(records) // 2)
+
+    def is_remark(record: Record) -> bool:
+        return has_labels and (_filled(record) > width or record.cells[0].startswith("# "))
+
+    for index, record in enumerate(records):
         is_full = record.cells[-1].strip() or _filled(record) == fullest  # a sheet pads its titles
-        if len(record.cells) >= width and is_full:
+        if len(record.cells) >= width and is_full and not is_remark(record):
             has_number = any(re.fullmatch(NUMBER_PATTERN, cell) for cell in record.cells)
-            is_data = has_number or _recurs(records, index)
-            return first if is_data or _filled(record) <= _filled(records[first]) else index
-    return first
+            is_better = is_remark(records[0]) or _filled(record) > _filled(records[0])
+            return index if is_better and not has_number and not _recurs(records, index) else 0
+    return 0
 
 
 def _layout(delimiter: str, header: Record, body: list[Record], lines: list[str]) -> Layout:
@@ -94,7 +115,11 @@ def _layout(delimiter: str, header: Record, body: list[Record], lines: list[str]
     while len(names) > 1 and not names[-1].strip() and all(len(row.cells) < len(names) for row in body[:5]):
         names.pop()  # only the header ends in a separator
     row_names = _has_row_names(delimiter, header, body, lines)
-    return Layout(delimiter, header, ["", *names] if row_names else names, row_names)
+    # The last record may be cut short by the end of the sample.
+    trailing = bool(body) and all(
+        set(row.cells[len(names) :]) == {""} for row in body[: max(2, len(body) - 1)]
+    )
+    return Layout(delimiter, header, ["", *names] if row_names else names, row_names, trailing)
 
 
 def _has_row_names(delimiter: str, header: Record, body: list[Record], lines: list[str]) -> bool:
@@ -107,7 +132,7 @@ def _has_row_names(delimiter: str, header: Record, body: list[Record], lines: li
     if all(lines[row.first_line - 1].startswith('"') for row in [header, *body]):
         return True
     numbered = firsts == [str(number) for number in range(1, len(body) + 1)]
-    return folded(header.cells[0]) not in _ID_NAMES and (numbered or (delimiter != "," and len(body) > 2))
+    return folded(header.cells[0]) not in _ID_NAMES and (numbered or (delimiter in "\t " and len(body) > 2))
 
 
 def _matches(record: Record, wanted: set[str]) -> int:

@@ -1,19 +1,21 @@
 """Runs a reader: opens its tables, and turns DuckDB's refusal of a file into a result or a clear error.
 
 A file is first read as it is, which is fastest and nearly always works. If DuckDB refuses it, a tidied
-copy is read. If that is refused too, the file is searched for the line at fault. No row is ever skipped.
+copy is read. If that is refused too, the file is searched for the line at fault. If there is none, the
+threads lost their place among quoted line breaks, and one thread reads it. No row is ever skipped.
 """
 
 import re
 import time
 from collections.abc import Callable, Collection
 from functools import wraps
+from itertools import chain
 from typing import Any
 
 import duckdb
 
 from confusion_tools.files.delimited import DelimitedFile
-from confusion_tools.files.engine import Session, open_session
+from confusion_tools.files.engine import CrowdedOut, Session, open_session
 from confusion_tools.files.parquet import ParquetFile
 from confusion_tools.files.records import RecordFile
 from confusion_tools.files.roots import UserFile, find_files
@@ -34,17 +36,17 @@ class Reading:
     """One attempt at one call."""
 
     def __init__(
-        self, session: Session, request: Json, files: dict[str, list[UserFile]], thorough: bool
+        self, session: Session, request: Json, files: dict[str, list[UserFile]], opening: Opening
     ) -> None:
         self.session = session
         self.request = request
         self.opened: list[Source] = []
         self._files = files
-        self._thorough = thorough
+        self._opening = opening
 
     def table(self, field: str, wanted: Collection[str] = ()) -> Table:
         """The table that an input names. `wanted` helps to find its header."""
-        opening = Opening(wanted, self.request.get("encoding"), self.request.get("sheet"), self._thorough)
+        opening = self._opening._replace(wanted=wanted)
         sources = []
         for file in self._files[field]:
             sources.append(_source_type(file)(self.session, file, opening))
@@ -62,23 +64,34 @@ def reader(read: Callable[[Reading], Json]) -> Callable[[Json, FileAccess], Json
             for field in _PATH_FIELDS
             if field in request
         }
-        thorough = False
+        opening = Opening((), request.get("encoding"), request.get("sheet"), thorough=False, one_thread=False)
+        alone = False
         while True:
-            with open_session(access, deadline) as session:
-                reading = Reading(session, request, files, thorough)
-                try:
-                    return read(reading)
-                except _NOT_OF_THE_FILE:
-                    raise
-                except (duckdb.Error, UnicodeError) as error:
-                    if not any(source.can_be_tidier for source in reading.opened):
-                        raise _diagnosis(reading.opened, error) from None
-                finally:
-                    for file in (file for shards in files.values() for file in shards):
-                        file.check_unchanged()
-            thorough = True
+            try:
+                with open_session(access, deadline, alone) as session:
+                    reading = Reading(session, request, files, opening)
+                    try:
+                        return read(reading)
+                    except _NOT_OF_THE_FILE:
+                        raise
+                    except (duckdb.Error, UnicodeError) as error:
+                        opening = _next_opening(opening, reading.opened, error)
+            except CrowdedOut:
+                alone = True
+            finally:
+                for file in chain.from_iterable(files.values()):
+                    file.check_unchanged()
 
     return run
+
+
+def _next_opening(opening: Opening, sources: list[Source], error: Exception) -> Opening:
+    """Raises `bad_file` if no way is left to try."""
+    if any(source.can_be_tidier for source in sources):
+        return opening._replace(thorough=True)
+    if any(isinstance(source, DelimitedFile) for source in sources) and not opening.one_thread:
+        return opening._replace(one_thread=True)
+    raise _diagnosis(sources, error) from None
 
 
 def _source_type(file: UserFile) -> Callable[[Session, UserFile, Opening], Source]:
@@ -94,7 +107,7 @@ def _diagnosis(sources: list[Source], error: Exception) -> ToolError:
         source.diagnose()
     # DuckDB's first line, without the private copy's path or advice on its own options.
     cause = re.sub(r'^.*?Error: | in file "[^"]*"|\. Try .*', "", str(error).partition("\n")[0])
-    if not sources:
-        return ToolError("bad_file", f"The file is damaged: {cause}", "/path")
-    blamed = next((source for source in sources if str(source.file.location) in str(error)), sources[0])
-    return blamed.file.fault(f"it is damaged: {cause}")
+    for source in sources:
+        if len(sources) == 1 or str(source.file.location) in str(error):
+            return source.file.fault(f"it is damaged: {cause}")
+    return ToolError("bad_file", f"One of the files is damaged: {cause}", "/path")

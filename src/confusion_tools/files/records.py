@@ -62,27 +62,44 @@ class RecordFile(Source):
         word = max(re.findall("[a-z0-9_]+", name.lower()), key=len, default="")
         self._add_columns(f"{self._reader('read_json_objects')} WHERE contains(lower(json), '{word}')")
 
+    def borrow(self, shard: Source, position: int) -> None:
+        if isinstance(shard, RecordFile):
+            self._keys[list(shard._keys)[position]] = None
+            self._list_columns()
+
     def select(self, aliases: Mapping[str, int], skip_blank_rows: bool) -> str:
         every = list(self._keys)
         keys = {alias: every[position] for alias, position in aliases.items()}
         outer = list(dict.fromkeys(path[0] for path in keys.values()))
         names = {name.lower() for name in outer if name and "\0" not in name}
+        # For each column of the source, the paths within it. Each extraction parses its JSON again.
+        paths: dict[str, list[str]] = {}
+
+        def extracted(column: str, path: tuple[str, ...]) -> str:
+            paths.setdefault(column, []).append(literal(pointer(path) or "$"))
+            return f"in_{column}[{len(paths[column])}]"
+
         if len(names) < len(outer):  # keys that cannot be the names of DuckDB's columns
-            cells = {alias: _extracted("json", path) for alias, path in keys.items()}
+            cells = {alias: extracted("json", path) for alias, path in keys.items()}
             source = self._reader("read_json_objects")
         else:
             nested = {path[0] for path in keys.values() if len(path) > 1}
+            columns = {name: f"c{position}" for position, name in enumerate(outer)}
             cells = {
-                alias: _extracted(column, path[1:]) if path[0] in nested else column
-                for alias, path in keys.items()
-                for column in [f"c{outer.index(path[0])}"]
+                alias: extracted(columns[name], tuple(inner)) if name in nested else columns[name]
+                for alias, (name, *inner) in keys.items()
             }
             types = ", ".join(
                 f"{literal(name)}: '{'JSON' if name in nested else 'VARCHAR'}'" for name in outer
             )
-            renamed = ", ".join(f"c{position}" for position in range(len(outer)))
-            source = f"{self._reader('read_json', f', records = true, columns = {{{types}}}')} t({renamed})"
-        return f"SELECT {', '.join(f'{cell} AS {alias}' for alias, cell in cells.items())} FROM {source}"
+            reader = self._reader("read_json", f", records = true, columns = {{{types}}}")
+            source = f"{reader} t({', '.join(columns.values())})"
+        lists = "".join(
+            f", json_extract_string({column}, [{', '.join(inner)}]) AS in_{column}"
+            for column, inner in paths.items()
+        )
+        selected = ", ".join(f"{cell} AS {alias}" for alias, cell in cells.items())
+        return f"SELECT {selected} FROM (SELECT *{lists} FROM {source})"
 
     def diagnose(self) -> None:
         if self._form == "newline_delimited":
@@ -137,6 +154,9 @@ class RecordFile(Source):
             elif structure not in ("NULL", "JSON"):  # those of null and {}
                 self.diagnose()
                 raise self.file.fault('it holds values that are not records; wanted {"actual": "a", ...}.')
+        self._list_columns()
+
+    def _list_columns(self) -> None:
         self.columns = [".".join(path) for path in self._keys]
 
     def _add_keys(self, structure: dict[str, Any], outer: tuple[str, ...]) -> None:
@@ -150,7 +170,3 @@ class RecordFile(Source):
         with self._location.open("rb") as source:
             source.seek(max(0, source.seek(0, os.SEEK_END) - (1 << 16)))
             return source.read().rstrip().endswith(ending)
-
-
-def _extracted(column: str, path: tuple[str, ...]) -> str:
-    return f"json_extract_string({column}, {literal(pointer(path) or '$')})"

@@ -4,10 +4,13 @@ Whether a path is allowed is settled before whether it exists, so a refusal tell
 """
 
 import glob
+import gzip
 import os
 import re
 import stat
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -62,14 +65,13 @@ def find_files(name: str, pointer: str, access: FileAccess) -> list[UserFile]:
             "pass Runtime(roots=[DIR]).",
             pointer,
         )
-    start = access.roots[0]
     location = _allowed(name, pointer, access)
-    if "*" not in name or os.path.lexists(start / name):
+    if "*" not in name or os.path.lexists(access.roots[0] / name):
         return [_user_file(location, name, pointer)]
     # Two names for one file, as `latest.csv` often is, would count its rows twice.
-    located = {_allowed(match, pointer, access): match for match in _matches(name, pointer, start)}
-    # Spark and Hadoop leave empty markers such as _SUCCESS beside their shards.
-    shards = [_user_file(file, match, pointer) for file, match in located.items() if not _is_marker(file)]
+    located = {_allowed(match, pointer, access): match for match in _matches(name, pointer, access)}
+    # Spark and Hadoop leave empty shards, and empty markers such as _SUCCESS.
+    shards = [_user_file(file, match, pointer) for file, match in located.items() if not _is_empty(file)]
     if not shards:
         raise ToolError("bad_file", f"No file with content matches {shown(name)}.", pointer)
     return shards
@@ -86,7 +88,8 @@ def _allowed(name: str, pointer: str, access: FileAccess) -> Path:
     if not access.confined:
         return location
     inside = [root for root in access.roots if location.is_relative_to(root)]
-    if not inside:
+    # At a loop of links, realpath leaves the rest of the path as written, links and all.
+    if not inside or Path(os.path.realpath(location)) != location:
         roots = listing([shown(str(root))[1:-1] for root in access.roots])
         message = f"{shown(name)} leads outside the folders that may be read: {roots}. --root adds one."
         raise ToolError("forbidden_path", message, pointer)
@@ -101,17 +104,27 @@ def _is_hidden(path: Path, root: Path) -> bool:
     return path.is_relative_to(root) and any(part.startswith(".") for part in path.relative_to(root).parts)
 
 
-def _matches(name: str, pointer: str, start: Path) -> list[str]:
+def _matches(name: str, pointer: str, access: FileAccess) -> list[str]:
+    """Goes folder by folder, so that it never looks inside one that a link has put outside the roots."""
     if ".." in Path(name[name.index("*") :]).parts:
         raise ToolError("forbidden_path", f"In {shown(name)}, .. may not follow a *.", pointer)
-    pattern = "*".join(map(glob.escape, name.split("*")))
-    matches = sorted(islice(_entries(start, pattern), MAX_SHARDS + 1))
-    if len(matches) > MAX_SHARDS:
-        raise ToolError("limit_exceeded", f"{shown(name)} matches more than {MAX_SHARDS:,} files.", pointer)
+    ends = [slash.end() for slash in re.finditer("/", name) if "*" in name[: slash.start()]]
+    matches: list[str] = []
+    for end in [*ends, len(name)]:
+        pattern = "*".join(map(glob.escape, name[:end].split("*")))
+        matches = sorted(islice(_entries(access.roots[0], pattern), MAX_SHARDS + 1))
+        if len(matches) > MAX_SHARDS:
+            message = f"{shown(name[:end])} matches more than {MAX_SHARDS:,} files or folders."
+            raise ToolError("limit_exceeded", message, pointer)
+        for match in matches:
+            _allowed(match, pointer, access)
     return matches
 
 
-def _is_marker(file: Path) -> bool:
+def _is_empty(file: Path) -> bool:
+    if file.suffix.lower() == ".gz" and file.is_file():
+        with suppress(OSError, EOFError, zlib.error), gzip.open(file) as unpacked:
+            return not unpacked.read(1)
     return file.is_file() and not file.stat().st_size
 
 

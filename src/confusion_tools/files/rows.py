@@ -15,6 +15,9 @@ _FILES = {"path": "path", "actualPath": "truth", "baselinePath": "baseline"}
 _READ_AS = {"path": "readAs", "actualPath": "actualReadAs", "baselinePath": "baselineReadAs"}
 _OWN_FILES = {"/actual": "actualPath", "/baseline": "baselinePath"}
 _MODEL_OUTPUTS = ("/predicted", "/baseline", "/score", "/confidence")
+REPEATED_HEADER = (
+    "repeats the header, as when files are joined end to end. Remove it, or read the parts with *"
+)
 
 
 class Rows:
@@ -105,6 +108,8 @@ class Rows:
             f"""CREATE TEMP TABLE {name}_rows AS
             SELECT * REPLACE (nullif({cleaned("id")}, '') AS id), true AS in_{name} FROM {query}"""
         )
+        if self.is_joined:
+            self._refuse_repeated_header(field)
         repeats = self._session.rows(
             f"""SELECT id, min(row) AS first, max(row), count(*) OVER () FROM {self._numbered(field)}
             WHERE id IS NOT NULL GROUP BY id HAVING count(*) > 1 ORDER BY first LIMIT 1"""
@@ -114,3 +119,15 @@ class Rows:
                 f"the id {quote(repeated)} is in row {first} and again in row {last}; {count:,} "
                 f"id{'s repeat' if count > 1 else ' repeats'} in all. A sample may have only one row."
             )
+
+    def _refuse_repeated_header(self, field: str) -> None:
+        table, columns = self.tables[field], self._columns[field]
+        is_header = " AND ".join(
+            f"trim({alias}) = {literal(table.heading(column).strip())}"
+            for alias, column in columns.items()
+            if alias in ("id", "actual", "predicted", "baseline")
+        )
+        for (row,) in self._session.rows(
+            f"SELECT row FROM {self._numbered(field)} WHERE {is_header} LIMIT 1"
+        ):
+            raise table.first.file.fault(f"row {row} {REPEATED_HEADER}.")

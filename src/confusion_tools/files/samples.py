@@ -20,9 +20,11 @@ from confusion_tools.files.source import NUMBER_CELL
 from confusion_tools.files.spelling import is_blank, likeness
 from confusion_tools.files.table import Column
 from confusion_tools.runtime.errors import ToolError, listing, quote
+from confusion_tools.runtime.limits import MAX_STRING_UNITS
 
 # Padding and case can give one class several spellings.
 _MAX_SPELLINGS = 10 * MAX_CLASSES
+_MAX_LABEL_CHARACTERS = 4_000_000
 _FLAGS = "in_path, in_truth, in_baseline"
 _CREATE = "CREATE OR REPLACE TEMP TABLE"
 _COMPLETE = "(in_path AND in_baseline)"
@@ -101,14 +103,25 @@ class Samples:
         return False
 
     def _actual_groups(self) -> list[Group]:
-        found = self.session.rows(
-            f"""SELECT *, {likeness("value")} FROM (SELECT *, {self.rules.value_sql("actual")} AS value FROM (
-                SELECT actual, {_FLAGS}, CAST(sum(rows) AS BIGINT) FROM groups GROUP BY ALL
-                LIMIT {_MAX_SPELLINGS}))"""
+        """A column of long texts is refused before it is fetched, since it would take gigabytes."""
+        spellings, longest, characters = self.session.row(
+            f"""{_CREATE} actuals AS SELECT actual, {_FLAGS}, CAST(sum(rows) AS BIGINT)
+                FROM groups GROUP BY ALL LIMIT {_MAX_SPELLINGS};
+            SELECT count(*), coalesce(max(length(actual)), 0), coalesce(sum(length(actual)), 0)
+            FROM actuals"""
         )
-        if len(found) == _MAX_SPELLINGS:
+        if spellings == _MAX_SPELLINGS:
             raise too_many_classes()
-        return list(map(Group._make, found))
+        if longest > MAX_STRING_UNITS or characters > _MAX_LABEL_CHARACTERS:
+            raise ToolError(
+                "limit_exceeded",
+                f"The actual column has values of up to {longest:,} characters, and {characters:,} in all; "
+                f"the limits are {MAX_STRING_UNITS:,} and {_MAX_LABEL_CHARACTERS:,}. Is it the column of "
+                "true labels?",
+                "/actual",
+            )
+        values = f"SELECT *, {self.rules.value_sql('actual')} AS value FROM actuals"
+        return list(map(Group._make, self.session.rows(f"SELECT *, {likeness('value')} FROM ({values})")))
 
     def _find_classes(self, labelled: list[Group]) -> Classes:
         if not self.accounting["read"]:

@@ -19,6 +19,8 @@ class Opening(NamedTuple):
     sheet: str | None
     # Whether to spend time on tidying it, because DuckDB refused it as it is.
     thorough: bool
+    # Whether threads failed to find where its rows start, among quoted line breaks.
+    one_thread: bool
 
 
 class Source(ABC):
@@ -38,6 +40,9 @@ class Source(ABC):
 
     def look_further(self, name: str) -> None:  # noqa: B027 (most files list every column at the start)
         """Adds to `columns` any column of this name that first appears later in the file."""
+
+    def borrow(self, shard: "Source", position: int) -> None:  # noqa: B027 (a header lists every column)
+        """Adds another shard's column, as empty, if this kind of file may leave out empty fields."""
 
     def diagnose(self) -> None:  # noqa: B027 (binary files have no lines)
         """Raises `bad_file` with the line of the first fault, if it finds one."""

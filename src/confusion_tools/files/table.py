@@ -28,40 +28,61 @@ class Table:
     def may_have_blank_rows(self) -> bool:
         return any(source.file.format in ("csv", "xlsx") for source in self.sources)
 
+    @property
+    def columns(self) -> list[str]:
+        """The first shard's, and then any fields that only later shards of records have."""
+        known = set(self.first.columns)
+        for shard in self.sources[1:]:
+            for position, name in enumerate(shard.columns):
+                if name not in known and not positions_of(name, self.first.columns):
+                    self.first.borrow(shard, position)
+                known.add(name)
+        return self.first.columns
+
     def has(self, name: str) -> bool:
-        return bool(_positions(self.first, name))
+        return bool(self._positions(self.first, name))
 
     def heading(self, column: Column) -> str:
         """The column's name as the file spells it."""
-        return self.first.columns[_position(self.first, column)]
+        position = self._position(self.first, column)
+        return self.first.columns[position]
 
     def select(self, columns: Mapping[str, Column], skip_blank_rows: bool = True) -> str:
         """A subquery for the columns, by alias, in the order of the shards and their rows."""
 
         def positions(source: Source) -> dict[str, int]:
-            return {alias: _position(source, column) for alias, column in columns.items()}
+            return {alias: self._position(source, column) for alias, column in columns.items()}
 
         shards = (source.select(positions(source), skip_blank_rows) for source in self.sources)
         return f"({' UNION ALL '.join(shards)})"
 
+    def _positions(self, source: Source, name: str) -> list[int]:
+        if found := _own_positions(source, name):
+            return found
+        for shard in self.sources:
+            if shard is not source and (found := _own_positions(shard, name)):
+                source.borrow(shard, found[0])
+                break
+        return positions_of(name, source.columns)
 
-def _positions(source: Source, name: str) -> list[int]:
+    def _position(self, source: Source, column: Column) -> int:
+        found = self._positions(source, column.name)
+        if len(found) == 1:
+            return found[0]
+        name, file = quote(column.name), shown(source.file.name)
+        spellings = {source.columns[position]: None for position in found}
+        if len(spellings) == 1:
+            raise source.file.fault(f"{len(found)} columns are named {name}. Rename all but one.")
+        if spellings:
+            message = f"In {file}, {name} could be any of {listing(spellings)}. Give one exactly."
+        else:
+            inner = [other for other in source.columns if other.startswith(column.name + ".")]
+            others = choices(column.name, inner or source.columns, "columns")
+            message = f"{file} has no column {name}. {others}"
+        raise ToolError("invalid_input", message, column.pointer)
+
+
+def _own_positions(source: Source, name: str) -> list[int]:
     if not positions_of(name, source.columns):
         source.look_further(name)
     return positions_of(name, source.columns)
-
-
-def _position(source: Source, column: Column) -> int:
-    found = _positions(source, column.name)
-    if len(found) == 1:
-        return found[0]
-    name, file = quote(column.name), shown(source.file.name)
-    spellings = {source.columns[position]: None for position in found}
-    if len(spellings) == 1:
-        raise source.file.fault(f"{len(found)} columns are named {name}. Rename all but one.")
-    if spellings:
-        message = f"In {file}, {name} could be any of {listing(spellings)}. Give one exactly."
-    else:
-        inner = [other for other in source.columns if other.startswith(column.name + ".")]
-        message = f"{file} has no column {name}. {choices(column.name, inner or source.columns, 'columns')}"
-    raise ToolError("invalid_input", message, column.pointer)

@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
@@ -50,18 +50,31 @@ class TextFile:
             except UnicodeError:
                 raise self._undecodable() from None
 
-    def copy(self, skipped_lines: int = 0, blank: str = "") -> Path:
-        """Empties the first lines, and those made only of `blank`. Every line keeps its number."""
-        blank_line = re.compile(rf"\n[{re.escape(blank)} \t\x1a]+(?=\n|\Z)")
+    def copy(self, skipped_lines: int = 0, tidy: Callable[[str], str] = str) -> Path:
+        """Empties the first lines, and passes the others through `tidy`. Every line keeps its number."""
         target = self._session.scratch_file()
-        with self.open() as source, target.open("w", encoding="utf-8", newline="") as copy:
-            for _ in range(skipped_lines):
-                source.readline(MAX_ROW_BYTES)
-                copy.write("\n")
-            while block := source.read(_BLOCK) + source.readline(_BLOCK):
-                copy.write(blank_line.sub("\n", "\n" + block)[1:])
-                self._check_progress(copy.tell())
+        with target.open("w", encoding="utf-8", newline="") as copy:
+            copy.write("\n" * skipped_lines)
+            copy.writelines(map(tidy, self.blocks(skipped_lines)))
         return target
+
+    def blocks(self, skipped_lines: int = 0) -> Iterator[str]:
+        """Runs of whole lines, so that a search need not take them one by one."""
+        with self.open() as source:
+            length = sum(len(source.readline(MAX_ROW_BYTES)) for _ in range(skipped_lines))
+            while block := source.read(_BLOCK) + source.readline(MAX_ROW_BYTES):
+                length += len(block)
+                self._check_progress(length)
+                yield block
+
+    def may_hold(self, character: bytes) -> bool:
+        """Whether an ASCII character's byte occurs. That takes no decoding, so it is quick."""
+        with self._open_bytes() as source:
+            while block := source.read(_BLOCK):
+                self._check_progress(source.tell())
+                if character in block:
+                    return True
+        return False
 
     def lines(self) -> Iterator[str]:
         """For finding the line of a fault."""
@@ -75,7 +88,8 @@ class TextFile:
 
     def row_too_long(self, line: int) -> ToolError:
         return self.file.fault(
-            f"the row at line {line} is longer than the limit of {MAX_ROW_BYTES >> 20} MiB."
+            f"the row at line {line} is longer than the limit of {MAX_ROW_BYTES >> 20} MiB, or opens a "
+            "quote that is never closed."
         )
 
     @contextmanager

@@ -23,6 +23,8 @@ _EXPORTER = Path(__file__).with_name("workbook_export.py")
 
 
 class WorkbookSheet(DelimitedFile):
+    _delimiters = ","
+
     def __init__(self, session: Session, file: UserFile, opening: Opening) -> None:
         target = session.scratch_file()
         outcome = _export(session, file, opening.sheet, target)

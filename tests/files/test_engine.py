@@ -25,7 +25,7 @@ def access(folder, **changes):
 def test_a_query_stops_at_the_time_limit(folder):
     session = open_session(access(folder, time_limit=0.1), time.monotonic() + 0.1)
     with pytest.raises(ToolError, match="--time-limit"), session as opened:
-        opened.rows(ENDLESS)
+        opened.watch(partial(opened.rows, ENDLESS))
 
 
 def test_a_query_stops_when_it_is_cancelled_and_reports_progress_until_then(folder):
@@ -34,7 +34,7 @@ def test_a_query_stops_when_it_is_cancelled_and_reports_progress_until_then(fold
         access(folder, cancelled=lambda: bool(shares), progress=shares.append), float("inf")
     )
     with pytest.raises(ToolError, match="cancelled"), session as opened:
-        opened.rows(ENDLESS)
+        opened.watch(partial(opened.rows, ENDLESS))
     assert 0 <= shares[0] <= 1
 
 
@@ -98,5 +98,5 @@ def test_a_call_that_runs_out_of_shared_memory_tries_again_with_all_of_it(folder
 def test_ctrl_c_during_a_query_is_no_internal_error(folder):
     once = iter([partial(os.kill, os.getpid(), signal.SIGINT)])
     interrupting = access(folder, progress=lambda share: next(once, bool)())
-    with pytest.raises(KeyboardInterrupt), open_session(interrupting, float("inf")) as session:
-        session.rows(ENDLESS)
+    with pytest.raises(KeyboardInterrupt), open_session(interrupting, time.monotonic() + 20) as session:
+        session.watch(partial(session.rows, ENDLESS))

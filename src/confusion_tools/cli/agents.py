@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -28,8 +27,6 @@ def configure_mcp(parser: ArgumentParser) -> None:
 
 
 def run_mcp(options: Namespace) -> int:
-    # Clients stop a server with SIGTERM, and a call that reads files has temporary ones to remove.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if options.http is None:
         _serve_stdio(options)
     else:

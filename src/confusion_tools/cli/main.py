@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     # JSON values hold no cycles, and at the default threshold parsing a large request is mostly collection.
     gc.set_threshold(200_000)
+    # Clients stop a server with SIGTERM, and a call that reads files has temporary ones to remove.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         status = _run(words)
         sys.stdout.flush()

@@ -1,7 +1,7 @@
 """DuckDB, embedded: one database for the process, so that calls share one memory budget.
 
-Each call has a `Session`: its own connection, temporary tables and scratch folder, and a watchdog that
-stops it at its time limit or when it is cancelled. Nothing read by one call is kept for another.
+Each call has a `Session`: its own connection, temporary tables and scratch folder. It is
+stopped at its time limit or when it is cancelled. Nothing read by one call is kept for another.
 """
 
 import atexit
@@ -10,11 +10,12 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import orjson
@@ -28,6 +29,8 @@ _MEGABYTES_A_THREAD = 75
 _MEGABYTES_A_CALL = 100
 _WATCH_SECONDS = 0.05
 _starting = threading.Lock()
+
+Outcome = TypeVar("Outcome")
 
 
 class CrowdedOut(Exception):
@@ -66,6 +69,7 @@ class Session:
         self._cleanup = cleanup
         self._connection = cleanup.enter_context(engine.database.cursor())
         self._scratch_files = 0
+        self._abandoned = False
         tracked = access.progress is not None
         self.run(f"SET enable_progress_bar_print = false; SET enable_progress_bar = {tracked}")
 
@@ -91,30 +95,34 @@ class Session:
 
     def check(self) -> None:
         """Raises if the call must stop. Work that does not run in DuckDB calls this as it goes."""
-        if stop := self._reason_to_stop():
-            raise stop from None
+        if self._abandoned or (self.access.cancelled and self.access.cancelled()):
+            raise ToolError("limit_exceeded", "The call was cancelled.") from None
+        if time.monotonic() > self._deadline:
+            raise ToolError(
+                "limit_exceeded",
+                f"Reading took longer than the time limit of {self.access.time_limit:g} s. Use a smaller "
+                "file or a GROUP BY export with count, or start confusion-tools with a higher --time-limit.",
+            ) from None
+
+    def watch(self, work: Callable[[], Outcome]) -> Outcome:
+        """Does the work in another thread, since one that waits in DuckDB sees no clock and no Ctrl-C."""
+        with ThreadPoolExecutor(1) as worker:
+            outcome = worker.submit(work)
+            try:
+                while not wait([outcome], _WATCH_SECONDS).done:
+                    self.check()
+                    if self.access.progress and (percent := self._connection.query_progress()) >= 0:
+                        self.access.progress(percent / 100)
+            finally:
+                while not outcome.done():
+                    self._abandoned = True
+                    self._connection.interrupt()
+                    wait([outcome], _WATCH_SECONDS)
+        return outcome.result()
 
     @cached_property
     def _scratch_folder(self) -> Path:
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(dir=self._engine.folder)))
-
-    def _reason_to_stop(self) -> ToolError | None:
-        if self.access.cancelled and self.access.cancelled():
-            return ToolError("limit_exceeded", "The call was cancelled.")
-        if time.monotonic() > self._deadline:
-            return ToolError(
-                "limit_exceeded",
-                f"Reading took longer than the time limit of {self.access.time_limit:g} s. Use a smaller "
-                "file or a GROUP BY export with count, or start confusion-tools with a higher --time-limit.",
-            )
-        return None
-
-    def _watch(self, finished: threading.Event) -> None:
-        while not finished.wait(_WATCH_SECONDS):
-            if self._reason_to_stop():
-                self._connection.interrupt()
-            elif self.access.progress and (percent := self._connection.query_progress()) >= 0:
-                self.access.progress(percent / 100)
 
 
 @contextmanager
@@ -133,16 +141,8 @@ def open_session(access: FileAccess, deadline: float, alone: bool = False) -> It
                 cleanup.callback(engine.turns.release)
         finally:
             engine.queue.release()
-        finished = threading.Event()
-        watchdog = threading.Thread(target=session._watch, args=[finished], daemon=True)
-        watchdog.start()
-        cleanup.callback(watchdog.join)
-        cleanup.callback(finished.set)
         try:
             yield session
-        except duckdb.InterruptException:
-            session.check()
-            raise
         except duckdb.OutOfMemoryException:
             if not alone:
                 raise CrowdedOut from None
@@ -153,10 +153,4 @@ def open_session(access: FileAccess, deadline: float, alone: bool = False) -> It
             ) from None
         except duckdb.FatalException:
             _shared_engine.cache_clear()  # it would refuse every later query
-            raise
-        except RuntimeError as error:
-            if str(error) == "Query interrupted":  # DuckDB's form of Ctrl-C
-                with suppress(duckdb.Error):
-                    session._connection.interrupt()
-                raise KeyboardInterrupt from None
             raise

@@ -8,7 +8,7 @@ threads lost their place among quoted line breaks, and one thread reads it. No r
 import re
 import time
 from collections.abc import Callable, Collection
-from functools import wraps
+from functools import partial, wraps
 from itertools import chain
 from typing import Any
 
@@ -71,7 +71,7 @@ def reader(read: Callable[[Reading], Json]) -> Callable[[Json, FileAccess], Json
                 with open_session(access, deadline, alone) as session:
                     reading = Reading(session, request, files, opening)
                     try:
-                        return read(reading)
+                        return session.watch(partial(read, reading))
                     except _NOT_OF_THE_FILE:
                         raise
                     except (duckdb.Error, UnicodeError) as error:

@@ -29,7 +29,7 @@ def main() -> int:
     try:
         versions = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES.split())
     except PackageNotFoundError as error:
-        parser.error(f"{error.name} is not installed. Use: uv run --group bench python -m benchmarks")
+        parser.error(f"{error.name} is not installed. Use: pip install -e '.[bench]'")
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}; {versions}.")
     board, effort = Scoreboard(judged=not options.quick), QUICK if options.quick else FULL

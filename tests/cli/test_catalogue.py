@@ -61,3 +61,9 @@ def test_json_is_broken_only_where_it_does_not_fit():
         '  "b": ["é"]',
         "}",
     ]
+
+
+def test_a_pack_that_prints_on_import_does_not_spoil_the_json(tmp_path):
+    pack = write_one_tool_pack(tmp_path, "print('hello'); run = id")
+    assert json.loads(run("describe", "probe", "--json", "--tools", pack).stdout)["name"] == "probe"
+    assert json.loads(run("list", "--json", "--tools", pack).stdout)[-1]["name"] == "probe"

@@ -99,6 +99,7 @@ def test_bad_json_is_found_before_too_many_nodes(end):
         (b'{"id": 7, "input": [', 7),
         (b'{"tool": "t", "id": "a\\"b", "input": {"id": 8}}', 'a"b'),
         (b'{"input": {"id": 8}, "id": -7}', -7),
+        (b'{"params": {"id": 8}, "id": 7, "method": "tools/call", "jsonrpc": "2.0"}', 7),
         (b'{"input": {"a": 1, "id": 8}}', None),
         (b'{"id": 1.5, "input": {}}', None),
         (b'{"id": "\\x", "input": {}}', None),

@@ -7,11 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import orjson
-
 from confusion_tools.agents import FORMATS, export_tools
 from confusion_tools.cli.options import UsageError, add_packs, add_runtime_options, runtime_from
-from confusion_tools.cli.wire import claim_stdin, claim_stdout
+from confusion_tools.cli.wire import claim_stdin, claim_stdout, write_json
 
 _HIGHEST_PORT = 65_535
 
@@ -83,6 +81,5 @@ def configure_export(parser: ArgumentParser) -> None:
 
 def run_export(options: Namespace) -> int:
     with claim_stdout() as replies:
-        definitions = export_tools(runtime_from(options), options.format)
-        replies.write(orjson.dumps(definitions, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+        write_json(replies, export_tools(runtime_from(options), options.format))
     return 0

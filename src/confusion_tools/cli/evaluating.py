@@ -9,7 +9,6 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from confusion_tools.cli.catalogue import print_json
 from confusion_tools.cli.escapes import visible
 from confusion_tools.cli.figures import Json, number, omitted
 from confusion_tools.cli.flags import add_flags, command_words, input_from, required_flags
@@ -18,6 +17,7 @@ from confusion_tools.cli.plots import PlotError, check_destination
 from confusion_tools.cli.progress import reading_progress
 from confusion_tools.cli.rewording import explain, flag_of
 from confusion_tools.cli.terminal import MAX_TABLE_LABELS
+from confusion_tools.cli.wire import write_json
 from confusion_tools.runtime.dispatcher import Runtime
 from confusion_tools.runtime.errors import ToolError
 from confusion_tools.runtime.limits import MAX_LIST_ITEMS
@@ -102,7 +102,7 @@ class _Evaluation:
 
     def show(self, result: Json) -> None:
         if self.options.json:
-            print_json(result)
+            write_json(sys.stdout.buffer, result)
         else:
             import_module(f"confusion_tools.cli.terminal.{self.command}").show(result, self.given)
         sys.stdout.flush()
@@ -115,7 +115,7 @@ class _Evaluation:
         source = {name: self.given[name] for name in fields if name in self.given}
         described = self.call("predictions_describe", source)
         if self.options.json:
-            print_json(described)
+            write_json(sys.stdout.buffer, described)
         else:
             from confusion_tools.cli.terminal.columns import show
 

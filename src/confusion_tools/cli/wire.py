@@ -3,7 +3,9 @@
 import io
 import os
 import sys
-from typing import IO
+from typing import IO, Any
+
+import orjson
 
 _BUFFER_BYTES = 1 << 16
 
@@ -24,6 +26,10 @@ def claim_stdin() -> io.FileIO:
     os.dup2(nothing, 0)
     os.close(nothing)
     return io.FileIO(wire)
+
+
+def write_json(output: IO[bytes], value: Any) -> None:
+    output.write(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 
 def _blocking_copy(descriptor: int) -> int:

@@ -20,6 +20,9 @@ from confusion_tools.runtime.python_input import to_json_text
 
 Folder = str | os.PathLike[str]
 
+# No advice follows the list, so it may fill the message.
+_TOOL_LISTING_LENGTH = 360
+
 
 class Runtime:
     """The built-in tools and those of `packs`. Tools read files only under `roots`.
@@ -52,7 +55,8 @@ class Runtime:
 
     def spec(self, tool: str) -> Spec:
         if tool not in self._specs:
-            raise ToolError("unknown_tool", f"No tool {quote(tool)}. {choices(tool, self._specs, 'tools')}")
+            known = choices(tool, self._specs, "tools", _TOOL_LISTING_LENGTH)
+            raise ToolError("unknown_tool", f"No tool {quote(tool)}. {known}")
         return self._specs[tool]
 
     def call(
@@ -93,7 +97,10 @@ class Runtime:
                 check_nesting(input, depth)
                 spec = self.spec(tool)
                 if fault := spec.input_validator.fault(input):
-                    raise fault
+                    try:
+                        raise fault
+                    finally:
+                        del fault  # a cycle through this frame would keep the input until a collection
             if spec.reader is not None:
                 input = spec.reader(input, self._access._replace(cancelled=cancelled, progress=progress))
             result = encode_result(spec.handler(input))

@@ -81,21 +81,21 @@ def quote(value: object, length: int = _MAX_QUOTED_LENGTH) -> str:
     return orjson.dumps(value).decode()
 
 
-def listing(values: Collection[object]) -> str:
+def listing(values: Collection[object], length: int = _MAX_LISTING_LENGTH) -> str:
     """As many values as fit, and the number of the others."""
     shown: list[str] = []
     for quoted in map(quote, values):
-        if shown and sum(map(len, shown)) + 2 * len(shown) + len(quoted) > _MAX_LISTING_LENGTH:
+        if shown and sum(map(len, shown)) + 2 * len(shown) + len(quoted) > length:
             return f"{', '.join(shown)} and {len(values) - len(shown):,} more"
         shown.append(quoted)
     return ", ".join(shown) or "none"
 
 
-def choices(wrong: str, names: Collection[str], kind: str) -> str:
+def choices(wrong: str, names: Collection[str], kind: str, length: int = _MAX_LISTING_LENGTH) -> str:
     """The sentences that follow an unknown name: the nearest one, if any is near, and the valid ones."""
     nearest = _nearest(wrong, names)
     guess = "" if nearest is None else f"Did you mean {quote(nearest, _MAX_GUESS_LENGTH)}? "
-    return f"{guess}The {kind} are: {listing(names)}."
+    return f"{guess}The {kind} are: {listing(names, length)}."
 
 
 def _nearest(wrong: str, names: Collection[str]) -> str | None:

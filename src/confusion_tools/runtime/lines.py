@@ -11,12 +11,18 @@ import orjson
 from confusion_tools.runtime.dispatcher import Runtime
 from confusion_tools.runtime.errors import ToolError
 from confusion_tools.runtime.limits import MAX_BYTES
-from confusion_tools.runtime.parsing import TooManyNodes, check_nesting, check_size, parse, peek_id
+from confusion_tools.runtime.parsing import (
+    PEEKED_BYTES,
+    TooManyNodes,
+    check_nesting,
+    check_size,
+    parse,
+    peek_id,
+)
 from confusion_tools.runtime.schemas import SchemaFolder
 from confusion_tools.runtime.validation import Validator
 
 _BUFFER_BYTES = 1 << 20
-_KEPT_TAIL_BYTES = 1024
 
 
 def serve(runtime: Runtime, requests: io.RawIOBase, replies: IO[bytes]) -> None:
@@ -39,7 +45,7 @@ def read_lines(source: io.RawIOBase, before_waiting: Callable[[], None] = lambda
         if len(line) == longest:
             tail, blank = b"", line.isspace()
             while not (tail or line).endswith(b"\n") and (more := readline(_BUFFER_BYTES)):
-                tail, blank = (tail + more)[-_KEPT_TAIL_BYTES:], blank and more.isspace()
+                tail, blank = (tail + more)[-PEEKED_BYTES:], blank and more.isspace()
             if not blank:
                 yield line + tail
         elif not line.isspace() and not (line[0] == BOM_UTF8[0] and line.rstrip() == BOM_UTF8):

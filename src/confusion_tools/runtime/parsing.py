@@ -15,7 +15,11 @@ from confusion_tools.runtime.limits import MAX_BYTES, MAX_NESTING, MAX_NODES
 
 # Every node but one takes a character and a separator.
 _SURELY_FEW_NODES = 2 * MAX_NODES
-_ID = rb'"id"\s*:\s*(-?\d{1,16}|"(?:[^"\\]|\\.){0,200}")\s*'
+_SHORT_VALUE = rb'-?\d{1,16}|"(?:[^"\\]|\\.){0,200}"'
+_ID = rb'"id"\s*:\s*(%b)\s*' % _SHORT_VALUE
+_SHORT_MEMBER = rb',\s*"\w+"\s*:\s*(?:%b)\s*' % _SHORT_VALUE
+# How much of each end of a text may hold its id. Readers keep this much of the end of one that is too large.
+PEEKED_BYTES = 1024
 
 
 class TooManyNodes(ToolError):
@@ -74,9 +78,9 @@ def too_deep(what: str) -> ToolError:
 
 
 def peek_id(text: bytes) -> Any:
-    """The `id` of an object that cannot be parsed, if it stands before any nested value or at the end."""
-    head = re.match(rb"(?:\xef\xbb\xbf)?\s*\{(?:[^\[{]*?,)??\s*" + _ID + rb"[,}]", text[:1024])
-    found = head or re.search(rb",\s*" + _ID + rb"\}\s*\Z", text[-1024:])
+    """The `id` of an object that cannot be parsed, if it stands before or after all nested values."""
+    head = re.match(rb"(?:\xef\xbb\xbf)?\s*\{(?:[^\[{]*?,)??\s*" + _ID + rb"[,}]", text[:PEEKED_BYTES])
+    found = head or re.search(rb",\s*%b(?:%b)*\}\s*\Z" % (_ID, _SHORT_MEMBER), text[-PEEKED_BYTES:])
     try:
         return orjson.loads(found[1]) if found else None
     except orjson.JSONDecodeError:

@@ -19,6 +19,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from confusion_tools.agents.mcp.exchange import Exchange, Refused, current_exchange
 from confusion_tools.runtime.limits import MAX_BYTES
+from confusion_tools.runtime.parsing import PEEKED_BYTES
 from confusion_tools.runtime.threads import in_background
 
 _ADDRESS = "127.0.0.1"
@@ -28,8 +29,6 @@ _LOCAL_HOSTS = [name + port for name in (_ADDRESS, "localhost", "[::1]") for por
 _SECURITY = TransportSecuritySettings(
     allowed_hosts=_LOCAL_HOSTS, allowed_origins=[f"http://{host}" for host in _LOCAL_HOSTS]
 )
-# The end of a body that is too large may still hold its id.
-_KEPT_TAIL_BYTES = 1024
 
 
 def listen(port: int) -> socket.socket:
@@ -109,7 +108,7 @@ async def _bounded_body(request: Request) -> bytes:
         if len(head) <= MAX_BYTES:
             head += chunk
         else:
-            tail = (tail + chunk)[-_KEPT_TAIL_BYTES:]
+            tail = (tail + chunk)[-PEEKED_BYTES:]
     return b"".join([head, tail])
 
 

@@ -26,7 +26,9 @@ def _class_under_another_name(samples: Samples, column: str) -> Iterator[str]:
     unknown = f"FROM coded WHERE {column}_is_unknown"
     if not session.rows(f"{unknown} LIMIT 1"):
         return
-    unused = session.rows(f"SELECT actual_code FROM coded EXCEPT SELECT {column}_code FROM coded ORDER BY 1")
+    unused = session.rows(
+        f"SELECT DISTINCT actual_code FROM coded EXCEPT SELECT DISTINCT {column}_code FROM coded ORDER BY 1"
+    )
     if not unused:
         return
     value, rows = session.row(

@@ -38,7 +38,7 @@ def main() -> int:
         try:
             print(SUITES[name].run(board, effort), flush=True)
             if name == "report" and options.huge:
-                print(f"\n{report.run_huge(board)}", flush=True)
+                print(f"\n{report.run_huge(board, effort)}", flush=True)
         except BenchmarkError as error:
             parser.exit(2, f"{name}: {error}\n")
     if board.misses:

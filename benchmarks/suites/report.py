@@ -17,7 +17,8 @@ from confusion_tools.runtime.limits import MAX_RESULT_CHARACTERS
 
 PYCM, SKLEARN, DUCKDB, POLARS = "pandas + PyCM", "pandas + scikit-learn", "bare DuckDB", "bare Polars"
 _SCRIPTS = {PYCM: "report_pycm", SKLEARN: "report_sklearn", DUCKDB: "count_duckdb", POLARS: "count_polars"}
-_TARGETS = [Faster(PYCM, 3), Faster(DUCKDB, 1 / 1.5), Faster(POLARS, 1, is_goal=True)]
+_NEAR_DUCKDB = Faster(DUCKDB, 1 / 1.5)
+_TARGETS = [Faster(PYCM, 3), _NEAR_DUCKDB, Faster(POLARS, 1, is_goal=True)]
 _MEGABYTES = 500
 _SMALL, _LARGE, _HUGE = 1000, 5_000_000, 50_000_000
 
@@ -57,11 +58,11 @@ def run(board: Scoreboard, effort: Effort) -> str:
     return board.take_table()
 
 
-def run_huge(board: Scoreboard) -> str:
+def run_huge(board: Scoreboard, effort: Effort) -> str:
     every = contenders(predictions(_HUGE))
-    runs = race({name: every[name] for name in (OURS, DUCKDB)}, 1)
+    runs = race({name: every[name] for name in (OURS, DUCKDB)}, effort.slow_rounds)
     skipped = _without_pandas("it needs gigabytes") | {POLARS: "it needs gigabytes"}
-    board.add(f"{_HUGE:,} rows, 20 classes, CSV", runs, [], _MEGABYTES, skipped)
+    board.add(f"{_HUGE:,} rows, 20 classes, CSV", runs, [_NEAR_DUCKDB], _MEGABYTES, skipped)
     return board.take_table()
 
 

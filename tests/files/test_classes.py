@@ -133,3 +133,22 @@ def test_a_column_of_long_texts_is_no_truth(folder, rows, length):
     table = [["actual", "predicted"], *([f"{row:x<{length}}", "a"] for row in range(rows))]
     error = folder.refusal(table)
     assert (error.code, error.path) == ("limit_exceeded", "/actual")
+
+
+@pytest.mark.parametrize(
+    ("last_rows", "total"),
+    [("Grand Total,,5", "Grand Total"), ('"TOTAL:",Total,5\r\n,,\n\n', "TOTAL:"), ("7,Sum,5", "7")],
+)
+def test_a_row_of_totals_does_not_become_a_class(folder, last_rows, total):
+    content = "actual,predicted,n\na,a,3\na,b,2\n" + last_rows
+    error = folder.refusal(content, count="n")
+    assert (error.code, f'missingLabels: ["{total}"]' in error.message) == ("ambiguous_labels", True)
+    assert folder.report(count="n", missingLabels=[total])["accuracy"]["value"] == 0.6
+    assert folder.report(count="n", labels=["a", total])["total"] == 10
+
+
+@pytest.mark.parametrize(
+    "rows", ["total,date,1\ntotal,total,1", "date,date,1\ntotal,date,1", "date,date,\ntotal,,"]
+)
+def test_total_may_be_a_class(folder, rows):
+    assert "total" in folder.report("actual,predicted,n\n" + rows)["labels"]

@@ -82,7 +82,7 @@ def test_the_bins_agree_with_scikit_learn_away_from_their_edges():
     random = np.random.default_rng(0)
     values = random.random(5000)
     is_right = random.random(5000) < values**2
-    accuracies, means = calibration_curve(is_right, values, n_bins=10)
+    accuracies, means = calibration_curve(is_right, values, n_bins=10, strategy="uniform")
     result = evaluate(list(zip(values, is_right, strict=True)))
     assert [found["accuracy"]["value"] for found in result["bins"]] == pytest.approx(accuracies)
     assert [found["confidence"] for found in result["bins"]] == pytest.approx(means)

@@ -50,9 +50,9 @@ def test_the_report_is_scikit_learns(runtime, given_table):
     result = runtime.call(TOOL, given_table)
     actual, predicted, weights = zip(*outcomes(given_table), strict=True)
 
-    def oracle(labels, **options):
+    def oracle(labels, average=None, **options):
         figures = precision_recall_fscore_support(
-            actual, predicted, labels=labels, sample_weight=weights, **options
+            actual, predicted, labels=labels, average=average, sample_weight=weights, **options
         )
         return zip(("precision", "recall", "f1"), figures, strict=False)
 

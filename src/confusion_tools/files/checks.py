@@ -1,4 +1,4 @@
-"""Refuses samples that would give a wrong result: the wrong column, a repeated header, unfit numbers."""
+"""Refuses what would give a wrong result: the wrong column, a row that is no sample, unfit numbers."""
 
 from confusion_tools.files.classes import REJECTED
 from confusion_tools.files.numbers import NUMBER_KINDS, may_group_thousands
@@ -13,6 +13,7 @@ def check_samples(samples: Samples) -> None:
     for column in samples.predictions:
         _check_some_prediction_is_a_class(samples, column)
     _check_header_is_not_repeated(samples)
+    _check_totals_are_no_class(samples)
     if samples.number_field:
         _check_numbers(samples, samples.number_field)
 
@@ -49,6 +50,19 @@ def _check_header_is_not_repeated(samples: Samples) -> None:
         )
         raise table.first.file.fault(
             f"row {row} {REPEATED_HEADER}, or give missingLabels: [{quote(actual)}]."
+        )
+
+
+def _check_totals_are_no_class(samples: Samples) -> None:
+    total = samples.rows.table_of("actual").total_of(samples.columns["actual"])
+    if total is None or samples.rules.labels or (code := samples.classes.index.get(total)) is None:
+        return
+    if samples.session.row(f"SELECT sum(rows) FROM coded WHERE actual_code = {code}") == (1,):
+        raise ToolError(
+            "ambiguous_labels",
+            f"The last row looks like a row of totals, and no other has the actual value {quote(total)}. If "
+            f"it is no sample, give missingLabels: [{quote(total)}]. If it is, list every class in labels.",
+            "/actual",
         )
 
 

@@ -17,6 +17,9 @@ from confusion_tools.runtime.errors import ToolError, quote
 
 _SAMPLED_LINES = 400
 _SAMPLED_CHARACTERS = 1 << 20
+_TAIL_BYTES = 1 << 14
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+_FIGURE = re.compile(r"[-+]?[\d.,]+%?")
 
 
 class DelimitedFile(Source):
@@ -64,6 +67,18 @@ class DelimitedFile(Source):
                 strict_mode = true, parallel = {self._parallel}, compression = 'none',
                 hive_partitioning = false, max_line_size = {MAX_ROW_BYTES}, buffer_size = {2 * MAX_ROW_BYTES})
             WHERE NOT {blank if skip_blank_rows else "false"}"""
+
+    def totals(self) -> list[str]:
+        with self._location.open("rb") as rows:
+            rows.seek(max(0, self._location.stat().st_size - _TAIL_BYTES))
+            tail = rows.read().decode(errors="replace")
+        last_line = tail.rstrip(WHITE_SPACE + self._layout.delimiter).splitlines()[-1:]
+        cells = [
+            cell.strip() for row in csv.reader(last_line, delimiter=self._layout.delimiter) for cell in row
+        ]
+        words = [cell for cell in cells if cell and not _FIGURE.fullmatch(cell)]
+        is_total = words and all(map(_TOTAL.fullmatch, words)) and any(map(_FIGURE.fullmatch, cells))
+        return cells if is_total else []
 
     def diagnose(self) -> None:
         width, line = len(self.columns), self._layout.header.last_line

@@ -44,5 +44,9 @@ class Source(ABC):
     def borrow(self, shard: "Source", position: int) -> None:  # noqa: B027 (a header lists every column)
         """Adds another shard's column, as empty, if this kind of file may leave out empty fields."""
 
+    def totals(self) -> list[str]:
+        """The cells of the last row, if it looks like a spreadsheet's row of totals."""
+        return []
+
     def diagnose(self) -> None:  # noqa: B027 (binary files have no lines)
         """Raises `bad_file` with the line of the first fault, if it finds one."""

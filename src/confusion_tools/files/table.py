@@ -47,6 +47,11 @@ class Table:
         position = self._position(self.first, column)
         return self.first.columns[position]
 
+    def total_of(self, column: Column) -> str | None:
+        """The column's cell in what looks like a closing row of totals."""
+        last = self.sources[-1]
+        return dict(enumerate(last.totals())).get(self._position(last, column))
+
     def select(self, columns: Mapping[str, Column], skip_blank_rows: bool = True) -> str:
         """A subquery for the columns, by alias, in the order of the shards and their rows."""
 

@@ -54,8 +54,10 @@ def _check_header_is_not_repeated(samples: Samples) -> None:
 
 
 def _check_totals_are_no_class(samples: Samples) -> None:
+    if samples.rules.labels:
+        return
     total = samples.rows.table_of("actual").total_of(samples.columns["actual"])
-    if total is None or samples.rules.labels or (code := samples.classes.index.get(total)) is None:
+    if total is None or (code := samples.classes.index.get(total)) is None:
         return
     if samples.session.row(f"SELECT sum(rows) FROM coded WHERE actual_code = {code}") == (1,):
         raise ToolError(

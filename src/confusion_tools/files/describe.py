@@ -13,7 +13,8 @@ _MAX_COLUMNS = 600
 @reader
 def read_columns(reading: Reading) -> Json:
     table = reading.table("path")
-    names = table.columns[:_MAX_COLUMNS]
+    every_name = table.gather_columns()
+    names = every_name[:_MAX_COLUMNS]
     if not names:
         raise table.first.file.fault("it has no records with fields.")
     aliases = [f"v{position}" for position in range(len(names))]
@@ -44,5 +45,5 @@ def read_columns(reading: Reading) -> Json:
         "rows": found[0][2] if found else 0,
         "columns": columns,
         "readAs": table.read_as,
-        "omitted": {"columns": len(table.columns) - len(names)},
+        "omitted": {"columns": len(every_name) - len(names)},
     }

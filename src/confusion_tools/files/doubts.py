@@ -26,6 +26,7 @@ def _class_under_another_name(samples: Samples, column: str) -> Iterator[str]:
     unknown = f"FROM coded WHERE {column}_is_unknown"
     if not session.rows(f"{unknown} LIMIT 1"):
         return
+    # EXCEPT alone gives the same rows, more slowly.
     unused = session.rows(
         f"SELECT DISTINCT actual_code FROM coded EXCEPT SELECT DISTINCT {column}_code FROM coded ORDER BY 1"
     )

@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property
 from pathlib import Path
@@ -23,6 +23,7 @@ import orjson
 from confusion_tools.files.sql import literal
 from confusion_tools.runtime.access import FileAccess
 from confusion_tools.runtime.errors import ToolError
+from confusion_tools.runtime.threads import in_background
 
 # Read buffers and the part of a hash table that cannot spill take about this much.
 _MEGABYTES_A_THREAD = 75
@@ -106,18 +107,17 @@ class Session:
 
     def watch(self, work: Callable[[], Outcome]) -> Outcome:
         """Does the work in another thread, since one that waits in DuckDB sees no clock and no Ctrl-C."""
-        with ThreadPoolExecutor(1) as worker:
-            outcome = worker.submit(work)
-            try:
-                while not wait([outcome], _WATCH_SECONDS).done:
-                    self.check()
-                    if self.access.progress and (percent := self._connection.query_progress()) >= 0:
-                        self.access.progress(percent / 100)
-            finally:
-                while not outcome.done():
-                    self._abandoned = True
-                    self._connection.interrupt()
-                    wait([outcome], _WATCH_SECONDS)
+        outcome = in_background(work)
+        try:
+            while not wait([outcome], _WATCH_SECONDS).done:
+                self.check()
+                if self.access.progress and (percent := self._connection.query_progress()) >= 0:
+                    self.access.progress(percent / 100)
+        finally:
+            while not outcome.done():
+                self._abandoned = True
+                self._connection.interrupt()
+                wait([outcome], _WATCH_SECONDS)
         return outcome.result()
 
     @cached_property

@@ -68,8 +68,7 @@ def find_files(name: str, pointer: str, access: FileAccess) -> list[UserFile]:
     location = _allowed(name, pointer, access)
     if "*" not in name or os.path.lexists(access.roots[0] / name):
         return [_user_file(location, name, pointer)]
-    # Two names for one file, as `latest.csv` often is, would count its rows twice.
-    located = {_allowed(match, pointer, access): match for match in _matches(name, pointer, access)}
+    located = _matches(name, pointer, access)
     # Spark and Hadoop leave empty shards, and empty markers such as _SUCCESS.
     shards = [_user_file(file, match, pointer) for file, match in located.items() if not _is_empty(file)]
     if not shards:
@@ -104,21 +103,23 @@ def _is_hidden(path: Path, root: Path) -> bool:
     return path.is_relative_to(root) and any(part.startswith(".") for part in path.relative_to(root).parts)
 
 
-def _matches(name: str, pointer: str, access: FileAccess) -> list[str]:
-    """Goes folder by folder, so that it never looks inside one that a link has put outside the roots."""
+def _matches(name: str, pointer: str, access: FileAccess) -> dict[Path, str]:
+    """Each match by its real location.
+
+    Goes folder by folder, so that it never looks inside one that a link has put outside the roots.
+    """
     if ".." in Path(name[name.index("*") :]).parts:
         raise ToolError("forbidden_path", f"In {shown(name)}, .. may not follow a *.", pointer)
     ends = [slash.end() for slash in re.finditer("/", name) if "*" in name[: slash.start()]]
-    matches: list[str] = []
     for end in [*ends, len(name)]:
         pattern = "*".join(map(glob.escape, name[:end].split("*")))
         matches = sorted(islice(_entries(access.roots[0], pattern), MAX_SHARDS + 1))
         if len(matches) > MAX_SHARDS:
             message = f"{shown(name[:end])} matches more than {MAX_SHARDS:,} files or folders."
             raise ToolError("limit_exceeded", message, pointer)
-        for match in matches:
-            _allowed(match, pointer, access)
-    return matches
+        # Two names for one file, as `latest.csv` often is, would count its rows twice.
+        located = {_allowed(match, pointer, access): match for match in matches}
+    return located
 
 
 def _is_empty(file: Path) -> bool:

@@ -28,8 +28,7 @@ class Table:
     def may_have_blank_rows(self) -> bool:
         return any(source.file.format in ("csv", "xlsx") for source in self.sources)
 
-    @property
-    def columns(self) -> list[str]:
+    def gather_columns(self) -> list[str]:
         """The first shard's, and then any fields that only later shards of records have."""
         known = set(self.first.columns)
         for shard in self.sources[1:]:
@@ -88,6 +87,7 @@ class Table:
 
 
 def _own_positions(source: Source, name: str) -> list[int]:
-    if not positions_of(name, source.columns):
-        source.look_further(name)
+    if found := positions_of(name, source.columns):
+        return found
+    source.look_further(name)
     return positions_of(name, source.columns)

@@ -12,6 +12,8 @@ from confusion_tools.runtime.errors import ToolError, quote
 
 # The name of each file in SQL: its table is NAME_rows, and its flag in_NAME.
 _FILES = {"path": "path", "actualPath": "truth", "baselinePath": "baseline"}
+FLAGS = ", ".join(f"in_{name}" for name in _FILES.values())
+IN_EVERY_FILE = ", ".join(f"true AS in_{name}" for name in _FILES.values())
 _READ_AS = {"path": "readAs", "actualPath": "actualReadAs", "baselinePath": "baselineReadAs"}
 _OWN_FILES = {"/actual": "actualPath", "/baseline": "baselinePath"}
 _MODEL_OUTPUTS = ("/predicted", "/baseline", "/score", "/confidence")
@@ -57,7 +59,7 @@ class Rows:
             rows = select(self.tables["path"], self._columns["path"], skip_blank_rows)
             rows = f"(FROM {rows} LIMIT {head})" if head else rows
             row = "row_number() OVER () AS row," if numbered else ""  # it confines the read to one thread
-            return f"(SELECT {row} *, true AS in_path, true AS in_truth, true AS in_baseline FROM {rows})"
+            return f"(SELECT {row} *, {IN_EVERY_FILE} FROM {rows})"
         joined = self._numbered("path")
         joined += " FULL JOIN truth_rows USING (id)" if "actualPath" in self.tables else ""
         joined += " LEFT JOIN baseline_rows USING (id)" if "baselinePath" in self.tables else ""

@@ -15,7 +15,7 @@ from confusion_tools.files.coding import Coding
 from confusion_tools.files.label_rules import LabelRules, Spelling
 from confusion_tools.files.numbers import NUMBER_KINDS, with_numbers
 from confusion_tools.files.reading import Reading
-from confusion_tools.files.rows import Rows
+from confusion_tools.files.rows import FLAGS, IN_EVERY_FILE, Rows
 from confusion_tools.files.source import NUMBER_CELL
 from confusion_tools.files.spelling import is_blank, likeness
 from confusion_tools.files.table import Column
@@ -25,7 +25,6 @@ from confusion_tools.runtime.limits import MAX_STRING_UNITS
 # Padding and case can give one class several spellings.
 _MAX_SPELLINGS = 10 * MAX_CLASSES
 _MAX_LABEL_CHARACTERS = 4_000_000
-_FLAGS = "in_path, in_truth, in_baseline"
 _CREATE = "CREATE OR REPLACE TEMP TABLE"
 _COMPLETE = "(in_path AND in_baseline)"
 
@@ -85,7 +84,8 @@ class Samples:
         if kind:
             measures += f", bool_or(({kind.fits}) IS NOT true) AS unfit"
             measures += ", bool_or(has_comma) AS has_comma, max(number) AS highest"
-        labels = f"{', '.join(keys)}, {_FLAGS}"
+        # GROUP BY ALL leaves constants out of its keys, which spares hashing them for every row.
+        labels = f"{', '.join(keys)}, {FLAGS if self.rows.is_joined else IN_EVERY_FILE}"
 
         def group(skip_blank_rows: bool) -> None:
             rows = self._rows_sql(False, skip_blank_rows)
@@ -105,7 +105,7 @@ class Samples:
     def _actual_groups(self) -> list[Group]:
         """A column of long texts is refused before it is fetched, since it would take gigabytes."""
         spellings, longest, characters = self.session.row(
-            f"""{_CREATE} actuals AS SELECT actual, {_FLAGS}, CAST(sum(rows) AS BIGINT)
+            f"""{_CREATE} actuals AS SELECT actual, {FLAGS}, CAST(sum(rows) AS BIGINT)
                 FROM groups GROUP BY ALL LIMIT {_MAX_SPELLINGS};
             SELECT count(*), coalesce(max(length(actual)), 0), coalesce(sum(length(actual)), 0)
             FROM actuals"""

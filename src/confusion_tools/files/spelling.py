@@ -20,7 +20,7 @@ _OTHER_WIDTHS = {
 
 def cleaned(text: str) -> str:
     """Without outer white space, in normal form C. Trimming is slow, so plain edges skip it."""
-    return f"""nfc_normalize(CASE WHEN {text} BETWEEN '!' AND '~' AND right({text}, 1) BETWEEN '!' AND '~'
+    return f"""nfc_normalize(CASE WHEN {text} BETWEEN '!' AND '~' AND {text}[-1] BETWEEN '!' AND '~'
         THEN {text} ELSE trim({text}, {literal(WHITE_SPACE)}) END)"""
 
 

@@ -3,6 +3,8 @@
 from array import array
 from typing import Any
 
+import orjson
+
 from confusion_tools.files.classes import REJECTED, UNKNOWN
 from confusion_tools.files.provenance import MAX_LISTED, read_samples
 from confusion_tools.files.reading import Json, Reading, reader
@@ -59,16 +61,21 @@ def _cells(samples: Samples, total: str) -> Json:
             labels.append(name)
     column = f"""CASE predicted_code WHEN {UNKNOWN} THEN {column_of.get(UNKNOWN, 0)}
         WHEN {REJECTED} THEN {column_of.get(REJECTED, 0)} ELSE predicted_code END"""
+    # Numbers are fetched fastest as JSON, but it cannot carry a sum past 64 bits, or an infinite one.
+    amount_list = "list(amount)" if samples.number_field else "to_json(list(amount))"
     rows: list[Any] = [((), ())] * len(labels)
     batches = 1 + min(groups, len(labels) ** 2) // _CELLS_AT_ONCE
     for batch in range(batches):
         for row, columns, amounts in samples.session.rows(
-            f"""SELECT actual_code, list(predicted), list(amount) FROM (
+            f"""SELECT actual_code, to_json(list(predicted)), {amount_list} FROM (
                 SELECT actual_code, {column} AS predicted, {total.format("amount")} AS amount
                 FROM coded WHERE actual_code % {batches} = {batch} GROUP BY ALL)
             GROUP BY actual_code"""
         ):
-            rows[row] = array("H", columns), amounts
+            rows[row] = (
+                array("H", orjson.loads(columns)),
+                amounts if samples.number_field else tuple(orjson.loads(amounts)),
+            )
     return {
         "labels": labels,
         "rows": rows,

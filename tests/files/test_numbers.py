@@ -13,6 +13,7 @@ def with_numbers(*cells):
         ("weight", ["2", "3"], 5),
         ("count", ["2.0", "3,0", "1e3", "0"], 1005),
         ("count", ["9007199254740993", "9223372036854775807"], "9232379236109516800"),
+        ("count", ["9223372036854775807"] * 3, "27670116110564327421"),
     ],
 )
 def test_numbers_as_people_write_them(folder, field, cells, total):
